@@ -1,0 +1,21 @@
+"""Game loops to and from the `M:SS` of the in-game clock."""
+
+import re
+
+from sc2harness.errors import ConfigError
+
+LOOPS_PER_SECOND = 22.4
+LOOPS_PER_MINUTE = 1344
+
+
+def format_time(loop: int) -> str:
+    minutes, seconds = divmod(loop * 60 // LOOPS_PER_MINUTE, 60)
+    return f"{minutes}:{seconds:02}"
+
+
+def parse_time(text: str) -> int:
+    """The last loop at or before the time `M:SS`."""
+    match = re.fullmatch(r"(\d{1,5}):([0-5]\d)", text.strip(), re.ASCII)
+    if not match:
+        raise ConfigError(f"{text!r} is not a time; write minutes and seconds, as in 5:00")
+    return (int(match[1]) * 60 + int(match[2])) * LOOPS_PER_MINUTE // 60

@@ -1,0 +1,81 @@
+"""Commands and their repeats as named orders, each with the selection that it went to."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from sc2harness import model
+from sc2harness.selection import Step
+from sc2harness.tables.model import Ability, Pair
+
+RIGHT_CLICK = "Smart"
+
+
+@dataclass(slots=True)
+class Order:
+    """One command or repeat. `link` and `index` are None for a right-click."""
+
+    loop: int
+    player_id: int
+    user_id: int
+    link: int | None
+    index: int | None
+    ability: Ability | None
+    repeat: bool
+    queued: bool
+    target: model.Target | None
+    selection: model.Tags
+    other_unit_tag: int | None
+    """The one unit that the order singles out, as when a unit is unloaded or rallied."""
+
+    @property
+    def name(self) -> str | None:
+        if self.ability:
+            return self.ability.name
+        return RIGHT_CLICK if self.link is None else None
+
+    @property
+    def product(self) -> str | None:
+        return self.ability.product if self.ability else None
+
+
+def read_orders(replay: model.Replay, steps: list[Step], abilities: Mapping[Pair, Ability]) -> list[Order]:
+    """The players' orders in the game's order. `steps` are the replay's tracked selections."""
+    player_ids = replay.player_ids
+    next_step = iter(steps).__next__
+    selections: dict[int, model.Tags] = {}
+    commands: dict[int, model.Command] = {}
+    targets: dict[int, model.Target | None] = {}
+    orders = []
+    for event in replay.game_events:
+        user_id = event.user_id
+        if type(event) is model.CameraMove:
+            continue
+        if type(event) is model.GroupUpdate or type(event) is model.SelectionDelta:
+            step = next_step()
+            if step.group == model.ACTIVE_SELECTION:
+                selections[user_id] = step.after
+            continue
+        if type(event) is model.Retarget:
+            targets[user_id] = event.target
+            continue
+        if type(event) is model.Command:
+            commands[user_id], targets[user_id] = event, event.target
+        command = commands.get(user_id)
+        if command and user_id in player_ids and type(event) is not model.UserLeft:
+            link, index = command.link, command.index
+            orders.append(
+                Order(
+                    event.loop,
+                    player_ids[user_id],
+                    user_id,
+                    link,
+                    index,
+                    None if link is None or index is None else abilities.get((link, index)),
+                    event is not command,
+                    bool(command.flags & model.QUEUED_FLAG),
+                    targets[user_id],
+                    selections.get(user_id, ()),
+                    command.other_unit_tag,
+                )
+            )
+    return orders

@@ -1,0 +1,131 @@
+"""What any emulator is told, and what it answers. One emulator plays one player of one game."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol, TypeAlias
+
+from sc2harness.commands import Order
+from sc2harness.model import Race
+from sc2harness.tables.model import Table
+
+
+@dataclass(frozen=True, slots=True)
+class StartingUnit:
+    unit_tag: int
+    unit_type: str
+    x: int
+    y: int
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    """The state at loop 0. `resources` are all the map's mineral fields and geysers."""
+
+    base_build: int
+    player_id: int
+    race: Race
+    units: tuple[StartingUnit, ...]
+    resources: tuple[StartingUnit, ...]
+    table: Table
+
+
+@dataclass(slots=True)
+class UnitsSeen:
+    """Units that a selection delta added, with the game's numbers for their types.
+
+    `again` lists those that the same delta removed, which is how the game shows a change of type.
+    """
+
+    loop: int
+    unit_tags: tuple[int, ...]
+    unit_links: tuple[int, ...]
+    again: tuple[int, ...]
+
+
+@dataclass(slots=True)
+class BuildingStarted:
+    loop: int
+    unit_tag: int
+    unit_type: str
+    x: int
+    y: int
+
+
+@dataclass(slots=True)
+class BuildingFinished:
+    loop: int
+    unit_tag: int
+
+
+@dataclass(slots=True)
+class BuildingChanged:
+    loop: int
+    unit_tag: int
+    unit_type: str
+
+
+@dataclass(slots=True)
+class UnitLost:
+    """One of the player's units or buildings died or changed owner, or a mineral field ran out.
+
+    `killed` is False where no player is named as the killer; `finished` is False for a building
+    under construction or a unit still warping in.
+    """
+
+    loop: int
+    unit_tag: int
+    unit_type: str
+    x: int
+    y: int
+    killed: bool
+    finished: bool
+
+
+@dataclass(slots=True)
+class UnitGained:
+    """A unit came over from another player."""
+
+    loop: int
+    unit_tag: int
+    unit_type: str
+
+
+Input: TypeAlias = (
+    Order | UnitsSeen | BuildingStarted | BuildingFinished | BuildingChanged | UnitLost | UnitGained
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Finished:
+    """A counted unit, by base type, or an upgrade."""
+
+    loop: int
+    name: str
+
+
+@dataclass(slots=True)
+class State:
+    """The emulated player at the end of a loop. `births` and `upgrades` are those since the last state."""
+
+    units: Mapping[str, int]
+    """Counted units by base type."""
+    minerals: float
+    gas: float
+    supply_used: float = 0
+    supply_cap: float = 0
+    births: Sequence[Finished] = ()
+    upgrades: Sequence[Finished] = ()
+    refusals: int = 0
+    """Production orders judged to have had no effect, so far."""
+    overdrafts: int = 0
+    """Orders carried out although the emulated bank could not pay, so far."""
+
+
+class Emulator(Protocol):
+    """If it also has a `close()` method, that is called once at the end, even after an error."""
+
+    def advance(self, loop: int, inputs: Sequence[Input]) -> State:
+        """Take what happened since the last call, in order, and play to the end of `loop`."""
+
+
+EmulatorFactory: TypeAlias = Callable[[Setup], Emulator]

@@ -1,0 +1,275 @@
+"""One game as typed events, the same from every file format.
+
+Positions are in map cells. A unit tag is the packed `index << 18 | recycle`. Events are not frozen
+only because frozen dataclasses are three times slower to build; treat them as read-only.
+"""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Literal, TypeAlias
+
+Race: TypeAlias = Literal["Terran", "Protoss", "Zerg"]
+Mode: TypeAlias = Literal["melee", "archon", "coop", "arcade"]
+MaskKind: TypeAlias = Literal["Mask", "OneIndices", "ZeroIndices"]
+Tags: TypeAlias = tuple[int, ...]
+
+ACTIVE_SELECTION = 10
+"""The number of the active selection, after control groups 0 to 9."""
+
+QUEUED_FLAG = 0x2
+
+
+def pack_tag(index: int, recycle: int) -> int:
+    return index << 18 | recycle
+
+
+@dataclass(slots=True)
+class Mask:
+    """Ascending positions in a list of tags: those to remove, or for `ZeroIndices` those to keep."""
+
+    kind: MaskKind
+    positions: tuple[int, ...]
+
+
+class GroupAction(IntEnum):
+    SET = 0
+    APPEND = 1
+    RECALL = 2
+    CLEAR = 3
+    STEAL_SET = 4
+    STEAL_APPEND = 5
+
+
+@dataclass(slots=True)
+class TargetPoint:
+    x: float
+    y: float
+
+
+@dataclass(slots=True)
+class TargetUnit:
+    """`unit_tag` is 0 for a unit under the fog of war; `player_id` is 0 for a neutral one."""
+
+    unit_tag: int
+    unit_link: int
+    player_id: int | None
+    x: float
+    y: float
+
+
+@dataclass(slots=True)
+class TargetData:
+    """A plain number, such as the queue item to cancel."""
+
+    value: int
+
+
+Target: TypeAlias = TargetPoint | TargetUnit | TargetData
+
+
+@dataclass(slots=True)
+class SelectionDelta:
+    """Removes `mask` from list `group`, then adds `unit_tags`; `unit_links` has each one's type number."""
+
+    loop: int
+    user_id: int
+    group: int
+    mask: Mask | None
+    unit_tags: Tags
+    unit_links: tuple[int, ...]
+
+
+@dataclass(slots=True)
+class GroupUpdate:
+    loop: int
+    user_id: int
+    group: int
+    action: GroupAction
+    mask: Mask | None
+
+
+@dataclass(slots=True)
+class Command:
+    """`link` and `index` are None for a right-click. `other_unit_tag` singles out one selected unit."""
+
+    loop: int
+    user_id: int
+    flags: int
+    link: int | None
+    index: int | None
+    target: Target | None
+    other_unit_tag: int | None
+
+
+@dataclass(slots=True)
+class CommandRepeat:
+    """Gives the user's last command again, to the current selection."""
+
+    loop: int
+    user_id: int
+    state: int
+
+
+@dataclass(slots=True)
+class Retarget:
+    """Moves the target of the user's next repeat."""
+
+    loop: int
+    user_id: int
+    target: TargetPoint | TargetUnit
+
+
+@dataclass(slots=True)
+class CameraMove:
+    """`x` and `y` are None where only the zoom or the angle changed."""
+
+    loop: int
+    user_id: int
+    x: float | None
+    y: float | None
+
+
+@dataclass(slots=True)
+class UserLeft:
+    loop: int
+    user_id: int
+
+
+GameEvent: TypeAlias = (
+    SelectionDelta | GroupUpdate | Command | CommandRepeat | Retarget | CameraMove | UserLeft
+)
+
+
+@dataclass(slots=True)
+class UnitBorn:
+    """A unit that appears finished. Builds before 55505 do not name the creator."""
+
+    loop: int
+    unit_tag: int
+    unit_type: str
+    player_id: int
+    x: int
+    y: int
+    creator_tag: int | None = None
+    creator_ability: str | None = None
+
+
+@dataclass(slots=True)
+class UnitStarted:
+    """A building is placed, or a warp-in or an Archon merge begins."""
+
+    loop: int
+    unit_tag: int
+    unit_type: str
+    player_id: int
+    x: int
+    y: int
+
+
+@dataclass(slots=True)
+class UnitFinished:
+    loop: int
+    unit_tag: int
+
+
+@dataclass(slots=True)
+class UnitDied:
+    loop: int
+    unit_tag: int
+    killer_player_id: int | None
+    x: int
+    y: int
+
+
+@dataclass(slots=True)
+class UnitTypeChanged:
+    loop: int
+    unit_tag: int
+    unit_type: str
+
+
+@dataclass(slots=True)
+class UnitOwnerChanged:
+    loop: int
+    unit_tag: int
+    player_id: int
+
+
+@dataclass(slots=True)
+class UpgradeFinished:
+    loop: int
+    player_id: int
+    upgrade: str
+    count: int
+
+
+@dataclass(slots=True)
+class PlayerStats:
+    """A sample of one player's economy. Spending is summed over army, economy and technology."""
+
+    loop: int
+    player_id: int
+    minerals: int
+    gas: int
+    mineral_rate: int
+    gas_rate: int
+    workers: int
+    supply_used: float
+    supply_made: float
+    minerals_in_progress: int
+    gas_in_progress: int
+    minerals_in_use: int
+    gas_in_use: int
+    minerals_lost: int
+    gas_lost: int
+
+
+TrackerEvent: TypeAlias = (
+    UnitBorn
+    | UnitStarted
+    | UnitFinished
+    | UnitDied
+    | UnitTypeChanged
+    | UnitOwnerChanged
+    | UpgradeFinished
+    | PlayerStats
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Player:
+    """`user_ids` is empty for the computer, and has two entries in archon mode."""
+
+    player_id: int
+    user_ids: tuple[int, ...]
+    race: Race | None
+    name: str = ""
+    is_computer: bool = False
+    result: Literal["win", "loss", "tie"] | None = None
+    apm: float | None = None
+    """Actions per minute as the replay itself states them."""
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Replay:
+    """One game, fully decoded. `tracker_events` is None where the file has no such stream."""
+
+    file: str
+    base_build: int
+    version: str
+    loops: int
+    map_name: str
+    mode: Mode
+    players: tuple[Player, ...]
+    game_events: list[GameEvent]
+    tracker_events: list[TrackerEvent] | None
+    schemas: dict[str, int]
+    """For each stream of a binary replay, the build whose schema decoded it."""
+
+    def __repr__(self) -> str:
+        return f"<Replay {self.file!r}, base build {self.base_build}, {self.loops} loops>"
+
+    @property
+    def player_ids(self) -> dict[int, int]:
+        """The player that each user commands. Observers are not in it."""
+        return {user_id: player.player_id for player in self.players for user_id in player.user_ids}

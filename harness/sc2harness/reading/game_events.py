@@ -1,0 +1,174 @@
+"""Decodes `replay.game.events` into the model's events."""
+
+from collections.abc import Callable
+from typing import Any
+
+from sc2harness import model
+from sc2harness.reading.bitpacked import Reader, compile_reader
+from sc2harness.reading.schemas import EventShapes
+
+_POINT_SCALE = 4096
+_CAMERA_SCALE = 256
+_BODY_OFFSET = 4
+_ACTIONS = tuple(model.GroupAction)
+
+_Ints = list[int] | None
+
+
+class StreamError(Exception):
+    """A stream does not follow the schema that was tried."""
+
+    def __init__(self, cause: str, offset: int) -> None:
+        super().__init__(cause, offset)
+        self.cause = cause
+        self.offset = offset
+
+
+def _mask(bits: tuple[int, ...] | None, ones: _Ints, zeros: _Ints) -> model.Mask | None:
+    if bits is not None:
+        return model.Mask("Mask", bits)
+    if ones is not None:
+        return model.Mask("OneIndices", tuple(sorted(ones)))
+    return None if zeros is None else model.Mask("ZeroIndices", tuple(sorted(zeros)))
+
+
+def _delta(
+    loop: int,
+    user_id: int,
+    group: int,
+    bits: tuple[int, ...] | None,
+    ones: _Ints,
+    zeros: _Ints,
+    links: list[int],
+    counts: list[int],
+    tags: list[int],
+) -> model.SelectionDelta:
+    if group > model.ACTIVE_SELECTION or sum(counts) != len(tags):
+        raise ValueError("an impossible selection change")
+    unit_links: tuple[int, ...] = ()
+    for link, count in zip(links, counts, strict=True):
+        unit_links += (link,) * count
+    return model.SelectionDelta(loop, user_id, group, _mask(bits, ones, zeros), tuple(tags), unit_links)
+
+
+def _group_update(
+    loop: int, user_id: int, group: int, action: int, bits: tuple[int, ...] | None, ones: _Ints, zeros: _Ints
+) -> model.GroupUpdate:
+    if group >= model.ACTIVE_SELECTION or action >= len(_ACTIONS):
+        raise ValueError("an impossible control group update")
+    return model.GroupUpdate(loop, user_id, group, _ACTIONS[action], _mask(bits, ones, zeros))
+
+
+def _unit(tag: int, link: int, player_id: int | None, x: int, y: int) -> model.TargetUnit:
+    return model.TargetUnit(tag, link, player_id, x / _POINT_SCALE, y / _POINT_SCALE)
+
+
+def _command(
+    loop: int,
+    user_id: int,
+    flags: int,
+    link: int | None,
+    index: int | None,
+    other_tag: int | None,
+    data: int | None,
+    x: int | None,
+    y: int,
+    *unit: Any,
+) -> model.Command:
+    target: model.Target | None = None
+    if x is not None:
+        target = model.TargetPoint(x / _POINT_SCALE, y / _POINT_SCALE)
+    elif unit[0] is not None:
+        target = _unit(*unit)
+    elif data is not None:
+        target = model.TargetData(data)
+    return model.Command(loop, user_id, flags, link, index, target, other_tag)
+
+
+def _retarget_point(loop: int, user_id: int, x: int, y: int) -> model.Retarget:
+    return model.Retarget(loop, user_id, model.TargetPoint(x / _POINT_SCALE, y / _POINT_SCALE))
+
+
+def _retarget_unit(loop: int, user_id: int, *unit: Any) -> model.Retarget:
+    return model.Retarget(loop, user_id, _unit(*unit))
+
+
+def _camera(loop: int, user_id: int, x: int | None, y: int) -> model.CameraMove:
+    if x is None:
+        return model.CameraMove(loop, user_id, None, None)
+    return model.CameraMove(loop, user_id, x / _CAMERA_SCALE, y / _CAMERA_SCALE)
+
+
+def _under(prefix: str, fields: str) -> tuple[str, ...]:
+    return tuple(f"{prefix}.{field}" for field in fields.split())
+
+
+_MASK = "Mask OneIndices ZeroIndices"
+_UNIT = "m_tag m_snapshotUnitLink m_snapshotUpkeepPlayerId m_snapshotPoint.x m_snapshotPoint.y"
+
+_RECIPES: dict[str, tuple[Callable[..., Any], tuple[str, ...]]] = {
+    "SSelectionDeltaEvent": (
+        _delta,
+        (
+            "m_controlGroupId",
+            *_under("m_delta.m_removeMask", _MASK),
+            *_under("m_delta", "m_addSubgroups.m_unitLink m_addSubgroups.m_count m_addUnitTags"),
+        ),
+    ),
+    "SControlGroupUpdateEvent": (
+        _group_update,
+        ("m_controlGroupIndex", "m_controlGroupUpdate", *_under("m_mask", _MASK)),
+    ),
+    "SCmdEvent": (
+        _command,
+        (
+            "m_cmdFlags",
+            *_under("m_abil", "m_abilLink m_abilCmdIndex"),
+            "m_otherUnit",
+            *_under("m_data", "Data TargetPoint.x TargetPoint.y"),
+            *_under("m_data.TargetUnit", _UNIT),
+        ),
+    ),
+    "SCommandManagerStateEvent": (model.CommandRepeat, ("m_state",)),
+    "SCmdUpdateTargetPointEvent": (_retarget_point, _under("m_target", "x y")),
+    "SCmdUpdateTargetUnitEvent": (_retarget_unit, _under("m_target", _UNIT)),
+    "SCameraUpdateEvent": (_camera, _under("m_target", "x y")),
+    "SGameUserLeaveEvent": (model.UserLeft, ()),
+}
+
+
+def decode_game_events(data: bytes, schema: EventShapes) -> list[model.GameEvent]:
+    """All the events that the model has a type for. Only a stream that ends cleanly is accepted."""
+    shapes = {event_id: (name, shape) for event_id, name, shape in schema}
+    readers: list[Reader | None] = [None] * 128
+    events: list[model.GameEvent] = []
+    keep, size = events.append, len(data)
+    at = start = loop = 0
+    try:
+        while at < size:
+            # Each event opens with a gap of 6, 14 or 22 bits, 5 bits of user id and 7 of event id.
+            start, byte = at, data[at]
+            if not byte & 3:
+                loop += byte >> 2
+            elif byte & 3 == 3:
+                raise ValueError("a gap of days between two events")
+            else:
+                at += byte & 3
+                loop += byte >> 2 << 8 * (byte & 3) | int.from_bytes(data[start + 1 : at + 1])
+            byte = data[at + 1]
+            event_id = byte >> 5 << 4 | data[at + 2] & 15
+            reader = readers[event_id]
+            if reader is None:
+                if event_id not in shapes:
+                    raise ValueError(f"an event of unknown type {event_id}")
+                name, shape = shapes[event_id]
+                reader = compile_reader(shape, _BODY_OFFSET, *_RECIPES.get(name, (None, ())))
+                readers[event_id] = reader
+            at = reader(data, at * 8 + 20, loop, byte & 31, keep) + 7 >> 3
+        if at > size:
+            raise IndexError
+    except IndexError:
+        raise StreamError("the stream ends in the middle of an event", start) from None
+    except ValueError as error:
+        raise StreamError(str(error), start) from None
+    return events

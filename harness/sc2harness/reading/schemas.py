@@ -1,0 +1,81 @@
+"""s2protocol's schemas, loaded by path because its own loader needs `imp`, which Python 3.12 dropped."""
+
+import importlib.util
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+from typing import Any, TypeAlias
+
+import s2protocol
+
+OLDEST_BUILD = 24944
+
+Shape: TypeAlias = tuple[Any, ...]
+"""A type with its parts written in place, so that equal types of different builds compare equal.
+
+`("int", low, bits)`, `("bool",)`, `("null",)`, `("fourcc",)`, `("blob", length)`, `("bitarray", length)`,
+`("optional", shape)`, `("array", length, shape)`, `("struct", ((name, tag, shape), ...))` and
+`("choice", selector, ((name, tag, shape), ...))`, where `length` and `selector` are `int` shapes.
+"""
+
+EventShapes: TypeAlias = tuple[tuple[int, str, Shape], ...]
+
+_FOLDER = Path(s2protocol.__file__).parent / "versions"
+
+
+@cache
+def published_builds() -> tuple[int, ...]:
+    builds = (int(path.stem.removeprefix("protocol")) for path in _FOLDER.glob("protocol*.py"))
+    return tuple(sorted(build for build in builds if build >= OLDEST_BUILD))
+
+
+@cache
+def protocol(build: int) -> ModuleType:
+    spec = importlib.util.spec_from_file_location(f"protocol{build}", _FOLDER / f"protocol{build}.py")
+    assert spec and spec.loader
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+@cache
+def _shape(build: int, type_id: int) -> Shape:
+    kind, args = protocol(build).typeinfos[type_id]
+    match kind := kind.removeprefix("_"):
+        case "int":
+            return (kind, *args[0])
+        case "blob" | "bitarray":
+            return (kind, ("int", *args[0]))
+        case "optional":
+            return (kind, _shape(build, args[0]))
+        case "array":
+            return (kind, ("int", *args[0]), _shape(build, args[1]))
+        case "struct":
+            return (kind, tuple((name, tag, _shape(build, part)) for name, part, tag in args[0]))
+        case "choice":
+            parts = tuple((name, tag, _shape(build, part)) for tag, (name, part) in args[1].items())
+            return (kind, ("int", *args[0]), parts)
+    return (kind,)
+
+
+@cache
+def schema(build: int, name: str) -> Shape:
+    """One stream's schema by s2protocol's name for it: a shape, or `EventShapes` for an event stream."""
+    found = getattr(protocol(build), name, None)
+    if isinstance(found, int):
+        return _shape(build, found)
+    return tuple(
+        (event_id, event.rpartition(".")[2], _shape(build, type_id))
+        for event_id, (type_id, event) in (found or {}).items()
+    )
+
+
+def candidates(base_build: int, name: str) -> Iterator[tuple[int, Shape]]:
+    """Each distinct schema of a stream, with its build, nearest to `base_build` first."""
+    seen = []
+    for build in sorted(published_builds(), key=lambda build: abs(build - base_build)):
+        found = schema(build, name)
+        if found and found not in seen:
+            seen.append(found)
+            yield build, found

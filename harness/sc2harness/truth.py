@@ -1,0 +1,123 @@
+"""What happened in a game, from its tracker events alone."""
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from operator import attrgetter
+
+from sc2harness import model
+from sc2harness.unit_types import COUNTED, base_type
+
+_COSMETIC_UPGRADES = ("Spray", "Reward", "GameHeart")
+
+
+@dataclass(slots=True)
+class Unit:
+    """One life of a unit or building. `types` and `owners` list each value with the loop it began."""
+
+    unit_tag: int
+    x: int
+    y: int
+    first_loop: int
+    finished_loop: int | None
+    types: list[tuple[int, str]]
+    owners: list[tuple[int, int]]
+    died_loop: int | None = None
+    killer_player_id: int | None = None
+    creator_tag: int | None = None
+    creator_ability: str | None = None
+
+    @property
+    def hallucinated(self) -> bool:
+        return self.creator_ability is not None and self.creator_ability.startswith("Hallucination")
+
+    def type_at(self, loop: int) -> str:
+        """The type at the end of `loop`; before the unit exists, its first type."""
+        return self.types[max(0, bisect_right(self.types, (loop + 1,)) - 1)][1]
+
+    def owner_at(self, loop: int) -> int:
+        return self.owners[max(0, bisect_right(self.owners, (loop + 1,)) - 1)][1]
+
+    def alive_at(self, loop: int) -> bool:
+        return self.first_loop <= loop and (self.died_loop is None or loop < self.died_loop)
+
+
+@dataclass(slots=True)
+class Truth:
+    """Units, upgrades and resources at any loop. A state includes the events of its own loop."""
+
+    units: list[Unit] = field(default_factory=list)
+    upgrades: list[model.UpgradeFinished] = field(default_factory=list)
+    """Research only: sprays, skins and the like are left out."""
+    stats: dict[int, list[model.PlayerStats]] = field(default_factory=lambda: defaultdict(list))
+    lives: dict[int, list[Unit]] = field(default_factory=dict)
+    """By tag. A tag has several lives where a hero is revived."""
+
+    def unit(self, unit_tag: int, loop: int) -> Unit | None:
+        """The life of this tag that had last begun by `loop`, or else its first."""
+        lives = self.lives.get(unit_tag)
+        if not lives:
+            return None
+        if len(lives) == 1:
+            return lives[0]
+        return lives[max(0, bisect_right(lives, loop, key=attrgetter("first_loop")) - 1)]
+
+    def owned_at(self, player_id: int, loop: int) -> list[Unit]:
+        """The player's living units and buildings, finished or not."""
+        return [unit for unit in self.units if unit.alive_at(loop) and unit.owner_at(loop) == player_id]
+
+    def counted_at(self, player_id: int, loop: int) -> Counter[str]:
+        """The player's finished workers, army units and Overlords, by base type."""
+        return Counter(
+            name
+            for unit in self.owned_at(player_id, loop)
+            if unit.finished_loop is not None and unit.finished_loop <= loop and not unit.hallucinated
+            if (name := base_type(unit.type_at(loop))) in COUNTED
+        )
+
+    def upgrades_at(self, player_id: int, loop: int) -> set[str]:
+        return {done.upgrade for done in self.upgrades if done.player_id == player_id and done.loop <= loop}
+
+    def resources_at(self, player_id: int, loop: int) -> model.PlayerStats | None:
+        """The latest sample. The tracker takes one every 160 loops."""
+        samples = self.stats.get(player_id, [])
+        after = bisect_right(samples, loop, key=attrgetter("loop"))
+        return samples[after - 1] if after else None
+
+
+def _new_unit(event: model.UnitBorn | model.UnitStarted) -> Unit:
+    loop = event.loop
+    unit = Unit(
+        event.unit_tag, event.x, event.y, loop, None, [(loop, event.unit_type)], [(loop, event.player_id)]
+    )
+    if isinstance(event, model.UnitBorn):
+        unit.finished_loop = loop
+        unit.creator_tag = event.creator_tag
+        unit.creator_ability = event.creator_ability
+    return unit
+
+
+def read_truth(tracker_events: list[model.TrackerEvent]) -> Truth:
+    truth = Truth()
+    latest: dict[int, Unit] = {}
+    for event in tracker_events:
+        if isinstance(event, model.UnitBorn | model.UnitStarted):
+            latest[event.unit_tag] = born = _new_unit(event)
+            truth.units.append(born)
+            truth.lives.setdefault(event.unit_tag, []).append(born)
+        elif isinstance(event, model.PlayerStats):
+            truth.stats[event.player_id].append(event)
+        elif isinstance(event, model.UpgradeFinished):
+            if event.loop and not event.upgrade.startswith(_COSMETIC_UPGRADES):
+                truth.upgrades.append(event)
+        elif unit := latest.get(event.unit_tag):
+            if isinstance(event, model.UnitTypeChanged):
+                unit.types.append((event.loop, event.unit_type))
+            elif isinstance(event, model.UnitDied):
+                unit.died_loop = event.loop
+                unit.killer_player_id = event.killer_player_id
+            elif isinstance(event, model.UnitOwnerChanged):
+                unit.owners.append((event.loop, event.player_id))
+            elif unit.finished_loop is None:
+                unit.finished_loop = event.loop
+    return truth

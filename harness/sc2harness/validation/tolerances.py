@@ -1,0 +1,64 @@
+"""How far an emulator may be off, by measure, time window and race."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from sc2harness.clock import format_time
+from sc2harness.model import Race
+from sc2harness.validation.results import Scores
+
+Measure: TypeAlias = Literal[
+    "unit_error",
+    "unit_error_max",
+    "type_error",
+    "type_error_max",
+    "births_matched",
+    "upgrades_matched",
+    "mineral_error",
+    "gas_error",
+]
+"""The errors are means unless they end in `_max`. The shares matched are lower bounds."""
+
+
+@dataclass(frozen=True, slots=True)
+class Tolerance:
+    """Applies from loop 0 to `until` (None: the whole game), and to `race` (None: all races)."""
+
+    measure: Measure
+    limit: float
+    until: int | None = None
+    race: Race | None = None
+
+
+DEFAULT_TOLERANCES = (
+    Tolerance("unit_error", 4.0),
+    Tolerance("type_error", 6.0),
+    Tolerance("births_matched", 0.8),
+    Tolerance("mineral_error", 150, until=8064),
+    Tolerance("gas_error", 120, until=8064),
+)
+
+
+def measured(scores: Scores, measure: Measure) -> float | None:
+    if measure.endswith("_matched"):
+        share: float | None = getattr(scores, measure)
+        return share
+    spread = getattr(scores, measure.removesuffix("_max"))
+    return None if spread is None else float(spread.max if measure.endswith("_max") else spread.mean)
+
+
+def in_force(tolerances: tuple[Tolerance, ...], race: Race | None) -> list[Tolerance]:
+    """For each measure and window, the last tolerance that applies to the race."""
+    return list({(t.measure, t.until): t for t in tolerances if t.race in (None, race)}.values())
+
+
+def breaches(tolerances: list[Tolerance], scores: dict[int | None, Scores]) -> Iterator[str]:
+    """A sentence for each tolerance exceeded. `scores` has every window that the tolerances name."""
+    for tolerance in tolerances:
+        value = measured(scores[tolerance.until], tolerance.measure)
+        at_least = tolerance.measure.endswith("_matched")
+        if value is not None and (value < tolerance.limit if at_least else value > tolerance.limit):
+            window = "" if tolerance.until is None else f" to {format_time(tolerance.until)}"
+            side = "below" if at_least else "above"
+            yield f"{tolerance.measure}{window} is {value:g}, {side} the tolerance of {tolerance.limit:g}"
