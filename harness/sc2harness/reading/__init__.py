@@ -1,19 +1,25 @@
 """Every supported file format, read into the same Replay."""
 
-import gc
 import os
-from pathlib import Path
 
+from sc2harness.errors import ConfigError, NotAReplayError
 from sc2harness.model import Replay
-from sc2harness.reading.binary import read_binary
+from sc2harness.reading.finding import find_games
+from sc2harness.reading.source import Source
+
+__all__ = ["Source", "find_games", "load"]
 
 
 def load(path: str | os.PathLike[str]) -> Replay:
-    """One game, fully decoded."""
-    collecting = gc.isenabled()
-    gc.disable()
+    """The one game at `path`, fully decoded. For a folder or a pack of several, use `find_games`.
+
+    Raises UnreadableError.
+    """
+    name = os.fspath(path)
     try:
-        return read_binary(Path(path).read_bytes(), os.fspath(path))
-    finally:
-        if collecting:
-            gc.enable()
+        sources = find_games([name])
+    except ConfigError:
+        raise NotAReplayError(name, "no such file or folder") from None
+    if len(sources) != 1:
+        raise NotAReplayError(name, f"one game was expected, but it holds {len(sources)}")
+    return sources[0].load()

@@ -96,7 +96,9 @@ def decode_tracker_events(
 ) -> tuple[list[model.TrackerEvent], list[PlayerSetup]]:
     """All the events that the model has a type for. Only a stream that ends cleanly is accepted."""
     kinds = {event_id: (name, _field_names(shape)) for event_id, name, shape in schema}
-    stats_names = next(_field_names(shape[1][1][2]) for _, name, shape in schema if name == "SPlayerStatsEvent")
+    stats_names = next(
+        _field_names(shape[1][1][2]) for _, name, shape in schema if name == "SPlayerStatsEvent"
+    )
     events: list[model.TrackerEvent] = []
     setups: list[PlayerSetup] = []
     at = start = loop = 0

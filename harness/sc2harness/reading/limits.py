@@ -1,0 +1,21 @@
+"""How much input is accepted. Each limit is far above any real file; docs/reading.md gives the margins."""
+
+MEGABYTE = 1 << 20
+
+MAX_STREAM_BYTES = 64 * MEGABYTE
+"""One decompressed member of a `.SC2Replay`."""
+
+MAX_GAME_BYTES = 256 * MEGABYTE
+"""One game's file, binary or JSON."""
+
+MAX_LOOPS = 24 * 60 * 60 * 224 // 10
+"""A day of play. It bounds all later work that is done per tick."""
+
+MAX_ZIP_DEPTH = 4
+"""Zips inside one another, the outermost included."""
+
+MAX_EXPANSION = 200
+"""The zips and JSON arrays inside a zip may together unpack to this many times its size."""
+
+MAX_ARRAY_GAMES = 100_000
+"""Lines of one JSON array."""

@@ -1,0 +1,147 @@
+"""Reads one part of a larger file, such as a zip member, in bounded memory.
+
+`zipfile` lists members but does not read them here: it puts no bound on what bzip2 data expands to, and
+it would parse the whole directory again for every game.
+"""
+
+import atexit
+import bz2
+import os
+import struct
+import tempfile
+import threading
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, TypeAlias
+
+from sc2harness.reading.limits import MAX_ZIP_DEPTH, MEGABYTE
+
+_LOCAL_HEADER = struct.Struct("<4s22xHH")
+_PIECE = MEGABYTE // 4
+
+Decompressor: TypeAlias = "bz2.BZ2Decompressor | zlib._Decompress"
+
+
+class PackingError(Exception):
+    """Compressed data is cut short, corrupt, or not of the size that it claims."""
+
+
+def inflate(pieces: Iterable[bytes], decompressor: Decompressor, size: int) -> Iterator[bytes]:
+    """The `size` bytes that `pieces` expand to, a little at a time."""
+    try:
+        for piece in pieces:
+            while not decompressor.eof and (output := decompressor.decompress(piece, _PIECE)):
+                size -= len(output)
+                if size < 0:
+                    raise PackingError("the compressed data is longer than it claims")
+                yield output
+                piece = getattr(decompressor, "unconsumed_tail", b"")
+    except (OSError, zlib.error) as error:
+        raise PackingError(f"the compressed data is corrupt ({error})") from None
+    if size or not decompressor.eof:
+        raise PackingError("the compressed data is cut short")
+
+
+def _span(file: IO[bytes], offset: int, size: int) -> Iterator[bytes]:
+    file.seek(offset)
+    while size:
+        piece = file.read(min(size, _PIECE))
+        if not piece:
+            raise PackingError("the file is cut short")
+        size -= len(piece)
+        yield piece
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    offset: int
+    size: int
+
+    def pieces(self, file: IO[bytes]) -> Iterator[bytes]:
+        return _span(file, self.offset, self.size)
+
+
+@dataclass(frozen=True, slots=True)
+class ZipMember:
+    header_offset: int
+    stored_size: int
+    size: int
+    method: int
+    checksum: int
+
+    def pieces(self, file: IO[bytes]) -> Iterator[bytes]:
+        if not 0 <= self.header_offset < file.seek(0, os.SEEK_END):
+            raise PackingError("the zip's directory points outside the file")
+        header = b"".join(_span(file, self.header_offset, _LOCAL_HEADER.size))
+        magic, name_size, extra_size = _LOCAL_HEADER.unpack(header)
+        if magic != b"PK\x03\x04":
+            raise PackingError("the zip's directory does not match its content")
+        pieces = _span(file, file.tell() + name_size + extra_size, self.stored_size)
+        if self.method == zipfile.ZIP_BZIP2:
+            pieces = inflate(pieces, bz2.BZ2Decompressor(), self.size)
+        elif self.method == zipfile.ZIP_DEFLATED:
+            pieces = inflate(pieces, zlib.decompressobj(-zlib.MAX_WBITS), self.size)
+        elif self.stored_size != self.size:
+            raise PackingError("the zip's directory gives two sizes for one file")
+        checksum = 0
+        for piece in pieces:
+            checksum = zlib.crc32(piece, checksum)
+            yield piece
+        if checksum != self.checksum:
+            raise PackingError("the zip's checksum for this file is wrong")
+
+
+Part: TypeAlias = Line | ZipMember
+
+
+class _Unpacked:
+    """The inner containers that this process used last, each in a temporary file."""
+
+    def __init__(self) -> None:
+        self.forget()
+
+    def forget(self) -> None:
+        self.lock = threading.RLock()
+        self.files: dict[tuple[Path, tuple[Part, ...]], IO[bytes]] = {}
+
+    def close(self, keep: int = 0) -> None:
+        while len(self.files) > keep:
+            self.files.pop(next(iter(self.files))).close()
+
+    def get(self, path: Path, parts: tuple[Part, ...]) -> IO[bytes]:
+        # A zip member's checksum is in the key, so a pack that was rewritten is unpacked anew.
+        file = self.files.pop((path, parts), None)
+        if file is None:
+            file = tempfile.TemporaryFile()  # noqa: SIM115
+            try:
+                with opened(path, parts[:-1]) as outer:
+                    file.writelines(parts[-1].pieces(outer))
+                file.flush()
+            except BaseException:
+                file.close()
+                raise
+        self.files[path, parts] = file
+        self.close(keep=MAX_ZIP_DEPTH)
+        return file
+
+
+_unpacked = _Unpacked()
+atexit.register(_unpacked.close)
+if hasattr(os, "register_at_fork"):
+    # A forked child would share each file's read position with its parent.
+    os.register_at_fork(after_in_child=_unpacked.forget)
+
+
+@contextmanager
+def opened(path: Path, parts: tuple[Part, ...]) -> Iterator[IO[bytes]]:
+    """The file at `path`, or the container that `parts` lead to inside it, ready for seeking."""
+    if parts:
+        with _unpacked.lock:
+            yield _unpacked.get(path, parts)
+    else:
+        with path.open("rb") as file:
+            yield file

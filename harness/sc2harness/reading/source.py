@@ -1,0 +1,94 @@
+"""One game that has been found but not yet read."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from sc2harness.errors import DamagedError, NotAReplayError, TooLargeError, UnreadableError
+from sc2harness.model import Replay
+from sc2harness.reading.binary import read_binary
+from sc2harness.reading.limits import MAX_GAME_BYTES, MEGABYTE
+from sc2harness.reading.packing import PackingError, Part, opened
+
+
+@contextmanager
+def as_unreadable(name: str) -> Iterator[None]:
+    """Turns a failure to get at the bytes of `name` into one of our errors."""
+    try:
+        yield
+    except PackingError as error:
+        raise DamagedError(name, str(error)) from None
+    except OSError as error:
+        raise UnreadableError(name, f"the file cannot be read: {error.strerror or error}") from None
+
+
+@dataclass(frozen=True, slots=True)
+class Location:
+    """A file, and the parts that lead to a game or a container inside it."""
+
+    path: Path
+    parts: tuple[Part, ...] = ()
+
+    def inside(self, part: Part) -> "Location":
+        return Location(self.path, (*self.parts, part))
+
+    def size(self) -> int:
+        return self.parts[-1].size if self.parts else self.path.stat().st_size
+
+    def head(self, size: int) -> bytes:
+        with opened(self.path, self.parts[:-1]) as file:
+            return next(self.parts[-1].pieces(file), b"")[:size] if self.parts else file.read(size)
+
+    def read(self) -> bytes:
+        with opened(self.path, self.parts[:-1]) as file:
+            return b"".join(self.parts[-1].pieces(file)) if self.parts else file.read()
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """One game that `find_games` found. It is small, and can be pickled and loaded in another process."""
+
+    name: str
+    """The path as it was given, then the names inside a zip, or `:N` for line N of a JSON array."""
+    _content: Location | bytes | UnreadableError = field(repr=False)
+
+    def read_bytes(self) -> bytes:
+        """This one game's file. Raises UnreadableError."""
+        content = self._content
+        if isinstance(content, UnreadableError):
+            raise type(content)(*content.args)
+        if isinstance(content, bytes):
+            return content
+        with as_unreadable(self.name):
+            if content.size() > MAX_GAME_BYTES:
+                raise TooLargeError(self.name, f"a game may be {MAX_GAME_BYTES // MEGABYTE} MB at most")
+            return content.read()
+
+    def detached(self) -> "Source":
+        """The same game with its bytes, or the reason why there are none, for a machine without this disk."""
+        try:
+            return Source(self.name, self.read_bytes())
+        except UnreadableError as error:
+            return Source(self.name, type(error)(*error.args))
+
+    def load(self) -> Replay:
+        """The game, fully decoded. Raises UnreadableError."""
+        data = self.read_bytes()
+        # Events hold no cycles, and on a long game the collector's passes over them double the time.
+        collecting = gc.isenabled()
+        gc.disable()
+        try:
+            return _decode(data, self.name)
+        finally:
+            if collecting:
+                gc.enable()
+
+
+def _decode(data: bytes, name: str) -> Replay:
+    if data.startswith(b"MPQ"):
+        return read_binary(data, name)
+    if not data:
+        raise NotAReplayError(name, "the file is empty")
+    raise NotAReplayError(name, "this is neither a StarCraft II replay nor SC2EGSet JSON in UTF-8")

@@ -1,0 +1,28 @@
+from hypothesis import HealthCheck, settings
+
+from tests.support import corpus
+
+pytest_plugins = ["pytester"]
+
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=50,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("quick")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "corpus: reads public replays, which are not in the repository")
+
+
+def pytest_terminal_summary(terminalreporter):
+    # Counted from the reports, which also arrive from xdist's workers.
+    skipped = [r for r in terminalreporter.stats.get("skipped", []) if corpus.MISSING in str(r.longrepr)]
+    if skipped:
+        terminalreporter.write_line(
+            f"Skipped for want of the public replays: {len(skipped)}. {corpus.ADVICE}", yellow=True
+        )
