@@ -1,0 +1,4 @@
+from sc2harness.cli import main
+
+if __name__ == "__main__":
+    main()

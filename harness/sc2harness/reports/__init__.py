@@ -1,0 +1,1 @@
+"""Results as text, JSON, CSV, JUnit XML and HTML. Formats, and never computes."""
