@@ -1,6 +1,11 @@
-"""Every user's active selection and ten control groups, from game events alone."""
+"""Every user's active selection and ten control groups, from game events alone.
+
+Each of the eleven lists is sorted by tag and has no duplicates, and masks index into that order. Nothing
+here knows of deaths: the game itself sends every removal. `docs/selections.md` has the rules.
+"""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from sc2harness.model import (
@@ -12,6 +17,9 @@ from sc2harness.model import (
     SelectionDelta,
     Tags,
 )
+
+_RECALL, _CLEAR = GroupAction.RECALL, GroupAction.CLEAR
+_SETS = (GroupAction.SET, GroupAction.STEAL_SET)
 
 
 @dataclass(slots=True)
@@ -29,35 +37,41 @@ def apply_mask(tags: Tags, mask: Mask | None) -> Tags:
     """What is left of `tags`. A position past the end names nothing."""
     if mask is None:
         return tags
-    positions = set(mask.positions)
     keep = mask.kind == "ZeroIndices"
+    if not mask.positions:
+        return () if keep else tags
+    positions = set(mask.positions)
     return tuple([tag for position, tag in enumerate(tags) if (position in positions) is keep])
 
 
 def _merge(tags: Tags, added: Tags) -> Tags:
-    return tuple(sorted({*tags, *added})) if added else tags
+    if not added:
+        return tags
+    if not tags and len(added) == 1:
+        return added
+    return tuple(sorted({*tags, *added}))
 
 
-def track_selections(game_events: list[GameEvent]) -> list[Step]:
+def track_selections(game_events: Iterable[GameEvent]) -> list[Step]:
     """One step for each selection delta and control group update, in order."""
     users: dict[int, list[Tags]] = defaultdict(lambda: [()] * (ACTIVE_SELECTION + 1))
     steps = []
     for event in game_events:
-        if type(event) is GroupUpdate:
-            lists, group = users[event.user_id], event.group
-            masked = lists[group]
-            if event.action is GroupAction.RECALL:
-                group, after = ACTIVE_SELECTION, apply_mask(masked, event.mask)
-            elif event.action in (GroupAction.SET, GroupAction.STEAL_SET):
-                after = lists[ACTIVE_SELECTION]
-            elif event.action is GroupAction.CLEAR:
-                after = ()
-            else:
-                after = _merge(apply_mask(masked, event.mask), lists[ACTIVE_SELECTION])
-        elif type(event) is SelectionDelta:
+        if type(event) is SelectionDelta:
             lists, group = users[event.user_id], event.group
             masked = lists[group]
             after = _merge(apply_mask(masked, event.mask), event.unit_tags)
+        elif type(event) is GroupUpdate:
+            lists, group = users[event.user_id], event.group
+            masked = lists[group]
+            if event.action is _RECALL:
+                group, after = ACTIVE_SELECTION, apply_mask(masked, event.mask)
+            elif event.action in _SETS:
+                after = lists[ACTIVE_SELECTION]
+            elif event.action is _CLEAR:
+                after = ()
+            else:
+                after = _merge(apply_mask(masked, event.mask), lists[ACTIVE_SELECTION])
         else:
             continue
         steps.append(Step(event, masked, group, lists[group], after))

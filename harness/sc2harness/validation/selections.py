@@ -1,11 +1,17 @@
 """Checks tracked selections against the evidence that the replay itself holds."""
 
+import sys
+from collections.abc import Iterator
 from dataclasses import dataclass
+from operator import attrgetter
 
-from sc2harness.commands import Order
-from sc2harness.model import Replay, Tags
-from sc2harness.selection import Step
-from sc2harness.truth import Truth
+from sc2harness.commands import Order, read_orders
+from sc2harness.model import Player, Replay, Tags
+from sc2harness.selection import Step, track_selections
+from sc2harness.truth import Truth, read_truth
+from sc2harness.validation import selection_evidence as evidence
+
+_FINDINGS_KEPT = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,23 +32,57 @@ class SelectionResult:
     findings: tuple[Violation, ...] = ()
 
 
+def run_checks(
+    replay: Replay, player: Player, steps: list[Step], orders: list[Order], truth: Truth | None, until: int
+) -> Iterator[tuple[str, evidence.Outcome]]:
+    """Each check that this game has the evidence for, under the name of its violation."""
+    users = player.user_ids
+    own = [step for step in steps if step.event.user_id in users and step.event.loop <= until]
+    # A co-op or arcade map gives orders of its own, swaps and revives units, and has casterless abilities.
+    standard_rules = replay.mode in ("melee", "archon")
+    yield "mask past the end", evidence.masks_fit(own)
+    yield "unit added twice", evidence.additions_are_new(own)
+    if standard_rules:
+        given = [order for order in orders if order.user_id in users and order.loop <= until]
+        yield "order with nothing selected", evidence.orders_have_actors(given)
+    if truth is None:
+        return
+    yield "unknown unit selected", evidence.units_exist(own, truth, replay.tracker_events or [])
+    yield (
+        "dead unit selected",
+        evidence.selected_are_alive(own, evidence.end_loops(truth, not standard_rules)),
+    )
+    if standard_rules:
+        yield "wrong unit morphed", evidence.removals_are_morphs(own, truth)
+        # Allies can share control, so anyone's order counts.
+        units = [unit for unit in truth.units if unit.owners[0][1] == player.player_id]
+        yield "larva not selected", evidence.larvae_were_selected(units, orders, until)
+        yield "creator not selected", evidence.creators_were_selected(units, orders, until)
+
+
 def check_selections(
     replay: Replay, steps: list[Step], orders: list[Order], truth: Truth | None, until: int | None = None
 ) -> dict[int, SelectionResult]:
     """A result for every player with a user, by player id, up to and including loop `until`."""
     results = {}
     for player in replay.players:
-        masked = [
-            (step, step.event.mask.positions[-1])
-            for step in steps
-            if step.event.user_id in player.user_ids and step.event.mask and step.event.mask.positions
-            if until is None or step.event.loop <= until
-        ]
-        found = tuple(
-            Violation("mask past the end", step.event.loop, step.event.user_id, step.group, step.masked)
-            for step, last in masked
-            if last >= len(step.masked)
-        )
-        if player.user_ids:
-            results[player.player_id] = SelectionResult(len(masked), len(found), found)
+        if not player.user_ids:
+            continue
+        checks, found = 0, []
+        last_loop = sys.maxsize if until is None else until
+        for name, (made, failures) in run_checks(replay, player, steps, orders, truth, last_loop):
+            checks += made
+            found += [
+                Violation(name, loop, player.user_ids[0] if user_id is None else user_id, group, unit_tags)
+                for loop, user_id, group, unit_tags in failures
+            ]
+        found.sort(key=attrgetter("loop"))
+        results[player.player_id] = SelectionResult(checks, len(found), tuple(found[:_FINDINGS_KEPT]))
     return results
+
+
+def verify_selections(replay: Replay) -> dict[int, SelectionResult]:
+    """`check_selections` on a whole game, from nothing but the replay."""
+    steps = track_selections(replay.game_events)
+    truth = None if replay.tracker_events is None else read_truth(replay.tracker_events)
+    return check_selections(replay, steps, read_orders(replay, steps, {}), truth)

@@ -1,0 +1,48 @@
+"""Selection snapshots for syrupy.
+
+def test_selections(replay, snapshot):
+    assert checked_snapshot(replay) == snapshot.use_extension(TextSnapshotExtension)
+"""
+
+from pathlib import Path
+from typing import Any
+
+import pytest
+from syrupy.data import SnapshotCollection
+from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
+
+from sc2harness.model import Replay
+from sc2harness.reports.snapshot import selection_snapshot
+from sc2harness.validation.selections import verify_selections
+
+
+class TextSnapshotExtension(SingleFileSnapshotExtension):
+    """One `.txt` file for each snapshot, in UTF-8 with LF line ends on every system."""
+
+    file_extension = "txt"
+    _write_mode = WriteMode.TEXT
+
+    @classmethod
+    def write_snapshot_collection(cls, *, snapshot_collection: SnapshotCollection, **_: Any) -> None:
+        # syrupy's own text mode writes the system's line ends. Its reader accepts either.
+        (snapshot,) = snapshot_collection
+        Path(snapshot_collection.location).write_bytes(str(snapshot.data).encode())
+
+
+def checked_snapshot(replay: Replay) -> str:
+    """The game's selection snapshot. Fails the test instead if the selections are not proved right.
+
+    It fails before syrupy sees any text, so `--snapshot-update` cannot record such a game.
+    """
+    __tracebackhide__ = True
+    results = verify_selections(replay)
+    problems = [
+        f"player {player_id}: {result.violations} violations, first {result.findings[0]}"
+        for player_id, result in results.items()
+        if result.violations
+    ]
+    if not any(result.checks for result in results.values()):
+        problems.append("no player made a selection that could be checked")
+    if problems:
+        pytest.fail("\n".join(["These selections are not fit for a snapshot:", *problems]), pytrace=False)
+    return selection_snapshot(replay)
