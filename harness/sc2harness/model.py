@@ -265,6 +265,8 @@ class Replay:
     tracker_events: list[TrackerEvent] | None
     schemas: dict[str, int]
     """For each stream of a binary replay, the build whose schema decoded it."""
+    resumed_at: int | None = None
+    """The loop at which the game was last resumed from a replay. Tracker events may begin only there."""
 
     def __repr__(self) -> str:
         return f"<Replay {self.file!r}, base build {self.base_build}, {self.loops} loops>"

@@ -32,7 +32,7 @@ def manifest_names(glob="*"):
 
 
 def public(name):
-    """The path of one public replay. Without it the test is skipped, or fails where the corpus is required."""
+    """One public replay. Without it the test is skipped, or fails where the corpus is required."""
     if name not in _names():
         raise LookupError(f"{name!r} is not in the manifest")
     for folder in _FOLDERS:

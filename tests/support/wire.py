@@ -1,0 +1,132 @@
+"""Encodes values by s2protocol's schemas. Field names have no `m_`; a bit mask is `(length, positions)`."""
+
+
+def complete(shape, value=None):
+    """`value` with a zero, an empty list or None for every field that it leaves out."""
+    match shape:
+        case ("struct", parts):
+            fields = {}
+            for name, _, part in parts:
+                if name == "__parent":
+                    fields |= complete(part, value)
+                else:
+                    key = name.removeprefix("m_")
+                    fields[key] = complete(part, (value or {}).get(key))
+            return fields
+        case ("choice", _, parts):
+            options = {name.removeprefix("m_"): part for name, _, part in parts}
+            ((key, chosen),) = (value or {next(iter(options)): None}).items()
+            return {key: complete(options[key], chosen)}
+        case ("optional", part):
+            return None if value is None else complete(part, value)
+        case ("array", (_, least, _), part):
+            return [complete(part, item) for item in value or [None] * least]
+        case ("int", low, _):
+            return max(low, 0) if value is None else value
+        case ("blob", (_, least, _)):
+            return value.encode() if isinstance(value, str) else value or bytes(least)
+    return value or {"bool": False, "fourcc": bytes(4), "bitarray": (0, ()), "null": None}[shape[0]]
+
+
+def _chosen(parts, value):
+    return next(
+        (tag, part, value[key]) for name, tag, part in parts if (key := name.removeprefix("m_")) in value
+    )
+
+
+def _fields(parts, value):
+    return [
+        (tag, part, value if name == "__parent" else value[name.removeprefix("m_")])
+        for name, tag, part in parts
+    ]
+
+
+class Bits:
+    """A bit-packed stream: a value's highest bits go first, into the unused low bits of each byte."""
+
+    def __init__(self, offset=0):
+        self.data = bytearray(1 if offset else 0)
+        self.position = offset
+
+    def write(self, value, bits):
+        assert 0 <= value < 1 << bits, f"{value} does not fit {bits} bits"
+        while bits:
+            used = self.position % 8
+            if not used:
+                self.data.append(0)
+            taken = min(bits, 8 - used)
+            bits -= taken
+            self.data[-1] |= (value >> bits & (1 << taken) - 1) << used
+            self.position += taken
+
+    def align(self):
+        self.position = len(self.data) * 8
+
+    def mask(self, length, positions):
+        for start in range(0, length, 32):
+            end, piece = min(start + 32, length), 0
+            for first in range(start, end, 8):
+                width = min(8, end - first)
+                piece = piece << width | sum(1 << bit for bit in range(width) if first + bit in positions)
+            self.write(piece, end - start)
+
+    def value(self, shape, value):
+        match shape:
+            case ("int", low, bits):
+                self.write(value - low, bits)
+            case ("bool",):
+                self.write(value, 1)
+            case ("fourcc",):
+                self.write(int.from_bytes(value), 32)
+            case ("blob", length):
+                self.value(length, len(value))
+                self.data += value
+                self.align()
+            case ("bitarray", length):
+                self.value(length, value[0])
+                self.mask(*value)
+            case ("optional", part):
+                self.write(value is not None, 1)
+                if value is not None:
+                    self.value(part, value)
+            case ("array", length, part):
+                self.value(length, len(value))
+                for item in value:
+                    self.value(part, item)
+            case ("choice", selector, parts):
+                tag, part, chosen = _chosen(parts, value)
+                self.value(selector, tag)
+                self.value(part, chosen)
+            case ("struct", parts):
+                for _, part, field in _fields(parts, value):
+                    self.value(part, field)
+
+
+def varint(number):
+    rest, data = abs(number) << 1 | (number < 0), bytearray()
+    while rest > 127:
+        data.append(rest & 127 | 128)
+        rest >>= 7
+    return bytes([*data, rest])
+
+
+def versioned(shape, value):
+    """The self-describing encoding, in which a byte before each value gives its kind."""
+    match shape:
+        case ("array", _, part):
+            return b"\0" + varint(len(value)) + b"".join(versioned(part, item) for item in value)
+        case ("blob", _):
+            return b"\2" + varint(len(value)) + value
+        case ("choice", _, parts):
+            tag, part, chosen = _chosen(parts, value)
+            return b"\3" + varint(tag) + versioned(part, chosen)
+        case ("optional", part):
+            return b"\4\0" if value is None else b"\4\1" + versioned(part, value)
+        case ("struct", parts):
+            fields = [varint(tag) + versioned(part, field) for tag, part, field in _fields(parts, value)]
+            return b"\5" + varint(len(fields)) + b"".join(fields)
+        case ("bool",):
+            return bytes([6, value])
+        case ("fourcc",):
+            return b"\7" + value
+    return b"\x09" + varint(value)
