@@ -1,0 +1,128 @@
+"""`sc2harness multitask`: hotkey and attention measures, one row per player and game."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, fields
+from typing import Any
+
+import typer
+
+from sc2harness.cli.common import FAILED, NOTHING_CHECKED, emit, games, run_games, warn
+from sc2harness.cli.options import DEFAULT_TIME_LIMIT, GamesFormat, Jobs, Paths, Scheduler, TimeLimit
+from sc2harness.model import ACTIVE_SELECTION
+from sc2harness.multitask import ROLES, GroupUse, Multitasking, measure_multitasking
+from sc2harness.reading import Source
+from sc2harness.validation.selections import verify_selections
+
+_FORMAT = 1
+_DECIMALS = 4
+_GAME = ("file", "status", "reason", "base_build")
+_PLAYER = (
+    "player_id",
+    "user_ids",
+    "race",
+    "result",
+    "selection_checks",
+    "selection_violations",
+    "stated_apm",
+)
+_SHARES = ("time_share", "command_share")
+_SCALARS = tuple(field.name for field in fields(Multitasking) if field.name not in (*_SHARES, "groups"))
+_PER_GROUP = tuple(field.name for field in fields(GroupUse) if field.name != "group")
+_TEXT_COLUMNS = {
+    "APM": ("apm", ".0f"),
+    "PACs/min": ("pacs_per_minute", ".1f"),
+    "latency ms": ("pac_latency_ms", ".0f"),
+    "recalls/min": ("recalls_per_minute", ".1f"),
+    "switches/min": ("switches_per_minute", ".1f"),
+    "production gap s": ("longest_production_gap_seconds", ".0f"),
+    "no hotkey": ("army_unhotkeyed_share", ".0%"),
+    "violations": ("selection_violations", "d"),
+}
+
+_Record = dict[str, Any]
+
+
+def command(
+    paths: Paths,
+    output_format: GamesFormat = "text",
+    jobs: Jobs = None,
+    time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
+    scheduler: Scheduler = None,
+) -> None:
+    """Measure hotkey use and attention, one row per player and game."""
+    from sc2harness.dataset import Failure
+    from sc2harness.reports.data import json_text
+
+    records = []
+    for source, result in run_games(_measure, games(paths), jobs, time_limit, scheduler):
+        if isinstance(result, Failure):
+            result = {"status": "unreadable", "reason": result.reason, "base_build": None, "players": []}
+        if not result["players"]:
+            warn(f"{source.name}: {result['reason']}")
+        records.append({"file": source.name, **result})
+    if output_format == "json":
+        emit(json_text({"format": _FORMAT, "games": records}))
+    else:
+        emit(_csv(records) if output_format == "csv" else _text(records))
+    doubtful = [game for game in records if any(player["selection_violations"] for player in game["players"])]
+    for game in doubtful:
+        warn(f"{game['file']}: the selections have violations, so the measures may be wrong")
+    if doubtful or any(game["status"] == "unreadable" for game in records):
+        raise typer.Exit(FAILED)
+    if not any(game["players"] for game in records):
+        raise typer.Exit(NOTHING_CHECKED)
+
+
+def _measure(source: Source) -> _Record:
+    replay = source.load()
+    measures, checked = measure_multitasking(replay), verify_selections(replay)
+    players = []
+    for player in replay.players:
+        if player.user_ids:
+            result = checked[player.player_id]
+            who = (player.player_id, player.user_ids, player.race, player.result)
+            facts = dict(zip(_PLAYER, (*who, result.checks, result.violations, player.apm), strict=True))
+            players.append(_rounded(facts | asdict(measures[player.player_id])))
+    status, reason = "ok", None
+    if not players:
+        status, reason = "skipped", "no player has a user, so there is nobody to measure"
+    elif replay.tracker_events is None:
+        status, reason = "partial", "no tracker events, so no measures that need unit types"
+    return {"status": status, "reason": reason, "base_build": replay.base_build, "players": players}
+
+
+def _rounded(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _rounded(item) for key, item in value.items()}
+    return round(value, _DECIMALS) if isinstance(value, float) else value
+
+
+def _csv(records: list[_Record]) -> Iterator[str]:
+    from sc2harness.reports.data import csv_lines
+
+    headers = [*_GAME, *_PLAYER, *_SCALARS]
+    headers += [f"{share}_{role}" for share in _SHARES for role in ROLES]
+    headers += [f"group_{group}_{name}" for group in range(ACTIVE_SELECTION) for name in _PER_GROUP]
+    rows = []
+    for game in records:
+        for player in game["players"] or [{}]:
+            cells = game | player
+            for share in _SHARES:
+                cells |= {f"{share}_{role}": value for role, value in (player.get(share) or {}).items()}
+            for use in player.get("groups", ()):
+                cells |= {f"group_{use['group']}_{name}": use[name] for name in _PER_GROUP}
+            rows.append([cells.get(header) for header in headers])
+    return csv_lines(headers, rows)
+
+
+def _text(records: list[_Record]) -> Iterator[str]:
+    from sc2harness.reports.terminal import listing
+
+    rows = []
+    for game in records:
+        for player in game["players"] or [{}]:
+            who = [player.get(name) for name in ("player_id", "race", "result")]
+            values = [(player.get(name), style) for name, style in _TEXT_COLUMNS.values()]
+            cells = [None if value is None else format(value, style) for value, style in values]
+            rows.append([game["file"], game["base_build"], *who, *cells])
+    return listing(["game", "build", "player", "race", "result", *_TEXT_COLUMNS], rows, right=_TEXT_COLUMNS)
