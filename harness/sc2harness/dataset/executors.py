@@ -1,6 +1,5 @@
 """What it means to run a job on a game, wherever that happens."""
 
-import gc
 import traceback
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -8,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Self, TypeVar
 
+from sc2harness.collector import collector_paused
 from sc2harness.errors import HarnessError, UnreadableError
 from sc2harness.reading import Source
 
@@ -33,16 +33,12 @@ class Failure:
 
 
 def attempt(job: Callable[[Source], T], source: Source) -> T | Failure:
-    """Runs the job here. A game is a great many small objects without cycles, so the collector rests."""
-    collecting = gc.isenabled()
-    gc.disable()
+    """Runs the job in this process."""
     try:
-        return job(source)
+        with collector_paused():
+            return job(source)
     except (Exception, SystemExit) as error:
         return Failure.of(error)
-    finally:
-        if collecting:
-            gc.enable()
 
 
 class Executor(ABC):

@@ -7,6 +7,7 @@ that is killed at the wrong moment takes the others' games with it.
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor, wait
@@ -18,6 +19,7 @@ import psutil
 
 from sc2harness.dataset.executors import Executor, Failure, attempt
 from sc2harness.errors import HarnessError
+from sc2harness.process_tree import kill_tree
 from sc2harness.reading import Source
 
 T = TypeVar("T")
@@ -31,22 +33,16 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
-def _kill_with_children(process: psutil.Process) -> None:
-    with suppress(psutil.Error):
-        for member in [*process.children(recursive=True), process]:
-            with suppress(psutil.Error):
-                member.kill()
-
-
 def _die_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
-        _kill_with_children(psutil.Process())
+        kill_tree(psutil.Process())
 
 
 def _prepare_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # Standard output is for results, so what a job prints goes to standard error.
+    sys.stdout = sys.stderr
     with suppress(OSError):
         os.dup2(2, 1)
     threading.Thread(target=_die_with_parent, daemon=True).start()
@@ -72,7 +68,7 @@ class _Worker:
         return True
 
     def kill(self) -> None:
-        _kill_with_children(self.process)
+        kill_tree(self.process)
         self.pool.shutdown()
 
 
@@ -131,6 +127,6 @@ class Processes(Executor):
             idle, self._idle = self._idle, []
             busy = list(self._busy)
         for worker in busy:
-            _kill_with_children(worker.process)
+            kill_tree(worker.process)
         for worker in idle:
             worker.kill()

@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TypeVar
@@ -12,6 +13,7 @@ from sc2harness.dataset.executors import Executor, Failure
 from sc2harness.errors import ConfigError
 from sc2harness.reading import Source, find_games
 
+K = TypeVar("K")
 T = TypeVar("T")
 
 _HELD_PER_SLOT = 32
@@ -45,32 +47,38 @@ def run(
     The job and its result must be picklable: a module's function, or a `functools.partial` of one.
     `on_done` is called in the caller's thread as each game finishes, in whatever order.
     """
-    if not executor.slots:
-        for source in sources:
-            result = executor.call(job, source)
-            on_done(source, result)
-            yield source, result
+    return in_order(partial(executor.call, job), sources, executor.slots, on_done)
+
+
+def in_order(
+    call: Callable[[K], T], items: Iterable[K], slots: int, on_done: Callable[[K, T], object]
+) -> Iterator[tuple[K, T]]:
+    """`run` for any blocking call, on `slots` threads; with none, on the caller's."""
+    if not slots:
+        for item in items:
+            result = call(item)
+            on_done(item, result)
+            yield item, result
         return
 
-    waiting = iter(sources)
-    in_order: deque[tuple[Source, Future[T | Failure]]] = deque()
-    running: dict[Future[T | Failure], Source] = {}
-    threads = ThreadPoolExecutor(executor.slots)
+    waiting = iter(items)
+    held: deque[tuple[K, Future[T]]] = deque()
+    running: dict[Future[T], K] = {}
+    threads = ThreadPoolExecutor(slots)
     try:
         while True:
             # Twice the slots, so that a worker has its next game while the caller is busy.
-            room = min(2 * executor.slots - len(running), _HELD_PER_SLOT * executor.slots - len(in_order))
-            for source in islice(waiting, room):
-                future = threads.submit(executor.call, job, source)
-                running[future] = source
-                in_order.append((source, future))
-            if not in_order:
+            for item in islice(waiting, min(2 * slots - len(running), _HELD_PER_SLOT * slots - len(held))):
+                future = threads.submit(call, item)
+                running[future] = item
+                held.append((item, future))
+            if not held:
                 return
-            head_is_ready = in_order[0][1] not in running
+            head_is_ready = held[0][1] not in running
             for future in wait(running, 0 if head_is_ready else _WAKE_SECONDS, FIRST_COMPLETED).done:
                 on_done(running.pop(future), future.result())
             if head_is_ready:
-                source, future = in_order.popleft()
-                yield source, future.result()
+                item, future = held.popleft()
+                yield item, future.result()
     finally:
         threads.shutdown(wait=False, cancel_futures=True)

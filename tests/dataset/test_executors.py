@@ -1,0 +1,87 @@
+import gc
+
+import psutil
+import pytest
+
+from sc2harness.dataset import Failure, InProcess, Processes, require_games, run
+from sc2harness.errors import ConfigError
+from tests.support.corpus import SCRIPTED
+from tests.support.jobs import act, announced, eventually, has_ended, sources
+
+
+def results(executor, *names):
+    with executor:
+        return [result for _, result in run(act, sources(*names), executor)]
+
+
+@pytest.mark.parametrize("executor", [InProcess, lambda: Processes(1)], ids=["here", "worker"])
+def test_a_bad_game_or_a_failing_job_is_one_result(executor):
+    first, unreadable, raised, exited, last = results(executor(), "a", "load", "raise", "exit", "b")
+    assert (first, last) == ("A", "B")
+    assert unreadable.kind == "unreadable"
+    assert "replay" in unreadable.reason
+    assert not unreadable.reason.startswith("load")
+    assert raised.kind == exited.kind == "error"
+    assert raised.reason.startswith("unexpected KeyError: 'oops' (jobs.py, line ")
+    assert gc.isenabled()
+
+
+def test_results_keep_the_input_order_and_are_announced_as_they_finish(tmp_path):
+    names = [f"await {tmp_path / 'go'}", "b", "c"]
+    finished = []
+
+    def on_done(source, result):
+        finished.append(source.name)
+        if len(finished) == 2:
+            (tmp_path / "go").touch()
+
+    with Processes(2) as executor:
+        assert [source.name for source, _ in run(act, sources(*names), executor, on_done)] == names
+    assert finished[-1] == names[0]
+
+
+def test_input_is_taken_only_as_results_are():
+    many = iter(sources(*map(str, range(1000))))
+    with Processes(1) as executor:
+        assert next(run(act, many, executor))[1] == "0"
+    assert len(list(many)) > 900
+
+
+@pytest.mark.heavy
+def test_a_worker_that_dies_costs_only_its_own_game():
+    found = results(Processes(2), "a", "die", "b", "unpicklable", "c")
+    assert [getattr(result, "kind", result) for result in found] == ["A", "worker lost", "B", "error", "C"]
+
+
+@pytest.mark.heavy
+def test_a_worker_that_dies_between_games_costs_none():
+    with Processes(1) as executor:
+        pid = executor.call(act, *sources("pid"))
+        psutil.Process(pid).kill()
+        eventually(lambda: has_ended(pid))
+        assert executor.call(act, *sources("a")) == "A"
+
+
+@pytest.mark.heavy
+def test_the_time_limit_ends_the_job_and_what_it_started(tmp_path):
+    hung, after = results(Processes(1, time_limit=3), f"hang {tmp_path / 'pid'}", "a")
+    assert hung == Failure("time limit", "it passed the time limit of 3 s")
+    assert after == "A"
+    assert eventually(lambda: has_ended(announced(tmp_path / "pid")))
+
+
+@pytest.mark.heavy
+def test_leaving_early_ends_the_running_jobs(tmp_path):
+    with Processes(2) as executor:
+        stream = run(act, sources("a", f"hang {tmp_path / 'pid'}"), executor)
+        assert next(stream)[1] == "A"
+        child = announced(tmp_path / "pid")
+    assert eventually(lambda: has_ended(child))
+
+
+def test_every_path_must_hold_a_game(tmp_path):
+    with pytest.raises(ConfigError, match="no games found in"):
+        require_games([SCRIPTED, tmp_path])
+    assert len(require_games([SCRIPTED, SCRIPTED / "protoss-zerg.SC2Replay"])) == len(
+        require_games([SCRIPTED])
+    )
