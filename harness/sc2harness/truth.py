@@ -3,12 +3,15 @@
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from math import hypot
 from operator import attrgetter
 
 from sc2harness import model
 from sc2harness.unit_types import COUNTED, base_type
 
 _COSMETIC_UPGRADES = ("Spray", "Reward", "GameHeart")
+_PROTOSS_PRODUCERS = ("Nexus", "Gateway", "RoboticsFacility", "Stargate")
+_SPAWN_CELLS = 6
 
 
 @dataclass(slots=True)
@@ -26,10 +29,7 @@ class Unit:
     killer_player_id: int | None = None
     creator_tag: int | None = None
     creator_ability: str | None = None
-
-    @property
-    def hallucinated(self) -> bool:
-        return self.creator_ability is not None and self.creator_ability.startswith("Hallucination")
+    hallucinated: bool = False
 
     def type_at(self, loop: int) -> str:
         """The type at the end of `loop`; before the unit exists, its first type."""
@@ -94,7 +94,20 @@ def _new_unit(event: model.UnitBorn | model.UnitStarted) -> Unit:
         unit.finished_loop = loop
         unit.creator_tag = event.creator_tag
         unit.creator_ability = event.creator_ability
+        unit.hallucinated = (event.creator_ability or "").startswith("Hallucination")
     return unit
+
+
+def _mark_hallucinations(units: list[Unit]) -> None:
+    """Where the tracker names no creators, a Protoss unit born away from every producer is not real."""
+    producers = [unit for unit in units if unit.types[0][1] in _PROTOSS_PRODUCERS]
+    for unit in units:
+        if unit.first_loop and unit.finished_loop == unit.first_loop and COUNTED.get(unit.types[0][1]) == "Protoss":
+            unit.hallucinated = not any(
+                hypot(producer.x - unit.x, producer.y - unit.y) <= _SPAWN_CELLS
+                for producer in producers
+                if producer.owners[0][1] == unit.owners[0][1]
+            )
 
 
 def read_truth(tracker_events: list[model.TrackerEvent]) -> Truth:
@@ -120,4 +133,6 @@ def read_truth(tracker_events: list[model.TrackerEvent]) -> Truth:
                 unit.owners.append((event.loop, event.player_id))
             elif unit.finished_loop is None:
                 unit.finished_loop = event.loop
+    if not any(unit.creator_ability for unit in truth.units):
+        _mark_hallucinations(truth.units)
     return truth

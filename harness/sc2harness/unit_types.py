@@ -51,6 +51,7 @@ COCOONS = frozenset(
 _MODES = {
     **{f"{name}Burrowed": name for name in [*COUNTED, "CreepTumor"]},
     **{f"{name}Flying": name for name in BUILDINGS},
+    "CreepTumorQueen": "CreepTumor",
     "SwarmHostBurrowedMP": "SwarmHostMP",
     "SiegeTankSieged": "SiegeTank",
     "VikingAssault": "VikingFighter",
@@ -85,3 +86,19 @@ def is_mineral_field(unit_type: str) -> bool:
 
 def is_geyser(unit_type: str) -> bool:
     return "Geyser" in unit_type
+
+
+_GROWN_FROM = {
+    "OrbitalCommand": "CommandCenter",
+    "PlanetaryFortress": "CommandCenter",
+    "Lair": "Hatchery",
+    "Hive": "Hatchery",
+    "GreaterSpire": "Spire",
+    **{name: name.removesuffix("Rich") for name in GAS_BUILDINGS},
+}
+
+
+def family(unit_type: str) -> str:
+    """Like `base_type`, but a building that keeps its abilities as it grows stays what it began as."""
+    name = _MODES.get(unit_type, unit_type)
+    return _GROWN_FROM.get(name, name)

@@ -6,7 +6,7 @@ from typing import Protocol, TypeAlias
 
 from sc2harness.commands import Order
 from sc2harness.model import Race
-from sc2harness.tables.model import Table
+from sc2harness.tables.model import Constants, Table
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +27,7 @@ class Setup:
     units: tuple[StartingUnit, ...]
     resources: tuple[StartingUnit, ...]
     table: Table
+    constants: Constants
 
 
 @dataclass(slots=True)
@@ -34,12 +35,14 @@ class UnitsSeen:
     """Units that a selection delta added, with the game's numbers for their types.
 
     `again` lists those that the same delta removed, which is how the game shows a change of type.
+    `camera` is the point at which the user was looking.
     """
 
     loop: int
     unit_tags: tuple[int, ...]
     unit_links: tuple[int, ...]
     again: tuple[int, ...]
+    camera: tuple[float, float] | None = None
 
 
 @dataclass(slots=True)

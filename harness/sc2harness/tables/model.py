@@ -1,6 +1,6 @@
 """What a table says: which order each (link, index) is, and what things cost and take."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 Pair: TypeAlias = tuple[int, int]
@@ -11,24 +11,76 @@ Kind: TypeAlias = Literal[
 ]
 """How an ability makes its product. Those without one are `other`, and are told apart by name."""
 
+Aim: TypeAlias = Literal["none", "point", "unit", "point or unit", "data"]
+Quantity: TypeAlias = Literal["price", "supply", "loops", "rule"]
+
+_FIRM_VOTES: dict[Quantity, int] = {"price": 3, "supply": 5, "loops": 2, "rule": 1}
+
 
 @dataclass(frozen=True, slots=True)
 class Ability:
+    """One (link, index), with the evidence for it. `name` is None where that settles nothing."""
+
     link: int
     index: int
     name: str | None
     kind: Kind = "other"
     product: str | None = None
-    casters: tuple[str, ...] = ()
-    """The unit types that can carry it out."""
+    caster: str | None = None
+    """The family of unit types that is selected when it is given; None where many are."""
+    target: Aim | None = None
     loops: int | None = None
+    commands: int = 0
+    """How often it was given, repeats included."""
     support: int = 0
+    """Commands that were followed by the product or, without a product, had the right caster."""
     contradictions: int = 0
     known_by: str | None = None
 
+    @property
+    def pair(self) -> Pair:
+        return self.link, self.index
+
 
 @dataclass(frozen=True, slots=True)
+class Measurement:
+    """A constant as the games of some builds show it. A price has two values, minerals and gas."""
+
+    quantity: Quantity
+    subject: str
+    values: tuple[float, ...]
+    votes: int
+    base_builds: tuple[int, ...]
+
+    @property
+    def firm(self) -> bool:
+        """Whether it has more votes than coincidence was seen to give a wrong value."""
+        return self.votes >= _FIRM_VOTES[self.quantity]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
 class Table:
+    """The links that some builds share, and the constants measured in their games."""
+
     name: str
     base_builds: tuple[int, ...]
     abilities: dict[Pair, Ability]
+    unit_links: dict[int, str] = field(default_factory=dict)
+    measurements: tuple[Measurement, ...] = ()
+    games: int = 0
+
+    def distance(self, base_build: int) -> int:
+        return min(abs(build - base_build) for build in self.base_builds)
+
+
+@dataclass(frozen=True, slots=True)
+class Constants:
+    """Everything that an emulator needs to know about one build."""
+
+    prices: dict[str, tuple[float, float]]
+    """Minerals and gas, by product. A morph's price is what it adds."""
+    supply: dict[str, float]
+    """What a unit of each type takes."""
+    loops: dict[str, int]
+    """How long each order takes, by its name."""
+    rules: dict[str, float]

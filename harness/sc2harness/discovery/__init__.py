@@ -1,0 +1,1 @@
+"""Derives ability tables and constants from replays, and measures how well a table fits a game."""

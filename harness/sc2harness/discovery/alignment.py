@@ -1,0 +1,96 @@
+"""Carries names over from a neighbouring build.
+
+A patch inserts or removes abilities and so shifts all later links, but it keeps their order and
+their command indexes. Between two builds the shift is therefore constant over long runs of links.
+"""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from sc2harness.discovery.evidence import Evidence
+from sc2harness.tables.model import Ability, Pair
+
+_ANCHOR, _AGREES, _DIFFERS, _SHIFT_CHANGE = 6.0, 2.0, -3.0, 2.5
+_SLACK = 12
+"""How far a shift may lie beyond those that commonly named abilities show."""
+
+_LEAST_ANCHORS = 3
+
+
+def _identity(ability: Ability) -> tuple[str | None, str | None, int]:
+    return ability.name, None if ability.product else ability.caster, ability.index
+
+
+def _likeness(ours: Ability | None, theirs: Ability | None, evidence: Evidence, pair: Pair) -> float:
+    if theirs is None:
+        return 0
+    if ours is not None:
+        return _ANCHOR if _identity(ours) == _identity(theirs) else _DIFFERS
+    usage = evidence.usages[pair]
+    if usage.contradicts(theirs):
+        return _DIFFERS
+    return 0 if not usage.sampled else _AGREES if theirs.caster else _AGREES / 2
+
+
+def _best_paths(scores: list[list[float]]) -> list[list[float]]:
+    """For each link and shift, the best total of a path through the earlier links that ends there."""
+    totals = [scores[0]]
+    for row in scores[1:]:
+        changed = max(totals[-1]) - _SHIFT_CHANGE
+        totals.append([max(kept, changed) + score for kept, score in zip(totals[-1], row, strict=True)])
+    return totals
+
+
+def _shifts(evidence: Evidence, named: Mapping[Pair, Ability], theirs: Mapping[Pair, Ability]) -> dict[int, int]:
+    """The shift at each link in use here, where one shift explains the commands better than any other."""
+    their_links = {_identity(ability): ability.link for ability in theirs.values()}
+    anchors = sorted(
+        ability.link - their_links[_identity(ability)]
+        for ability in named.values()
+        if _identity(ability) in their_links and ability.pair in evidence.usages
+    )
+    if len(anchors) < _LEAST_ANCHORS:
+        return {}
+    middle = anchors[len(anchors) // 2]
+    options = sorted({*anchors, *range(min(0, 3 * middle) - _SLACK, max(0, 3 * middle) + _SLACK + 1)})
+    pairs = defaultdict(list)
+    for pair in sorted(evidence.usages):
+        pairs[pair[0]].append(pair)
+    scores = [
+        [
+            sum(_likeness(named.get(p), theirs.get((link - shift, p[1])), evidence, p) for p in used)
+            for shift in options
+        ]
+        for link, used in pairs.items()
+    ]
+    forward, backward = _best_paths(scores), _best_paths(scores[::-1])[::-1]
+    shifts = {}
+    for link, own, ahead, behind in zip(pairs, scores, forward, backward, strict=True):
+        through = sorted((a + b - s, s, shift) for a, b, s, shift in zip(ahead, behind, own, options, strict=True))
+        total, score, shift = through[-1]
+        if total > through[-2][0] and score > 0:
+            shifts[link] = shift
+    return shifts
+
+
+def line_up(
+    evidence: Evidence, named: Mapping[Pair, Ability], theirs: Mapping[Pair, Ability], base_build: int
+) -> Iterator[Ability]:
+    """The entries of `theirs`, from `base_build`, that are missing here and whose link here is certain."""
+    shifts = _shifts(evidence, named, theirs)
+    sure = sorted((link - shift, shift) for link, shift in shifts.items())
+    made = {ability.name for ability in named.values() if ability.product}
+    for ability in theirs.values():
+        after = bisect_left(sure, (ability.link,))
+        if after < len(sure) and sure[after][0] == ability.link:
+            shift = sure[after][1]
+        elif 0 < after < len(sure) and sure[after - 1][1] == sure[after][1]:
+            shift = sure[after][1]
+        else:
+            continue
+        lent = replace(ability, link=ability.link + shift, loops=None, known_by=f"build {base_build}")
+        usage = evidence.usages.get(lent.pair)
+        if lent.pair not in named and lent.name not in made and not (usage and usage.contradicts(lent)):
+            yield lent

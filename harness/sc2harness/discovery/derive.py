@@ -1,0 +1,156 @@
+"""Pools the evidence of games that share their links, and turns each pool into a table."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from sc2harness.discovery.alignment import line_up
+from sc2harness.discovery.evidence import Evidence
+from sc2harness.discovery.measuring import measure
+from sc2harness.discovery.products import infer_products, with_support
+from sc2harness.discovery.signatures import infer_siblings, infer_signatures
+from sc2harness.tables.model import Ability, Measurement, Pair, Quantity, Table
+
+_SURE_EFFECTS, _SURE_COMMANDS, _FEW_COMMANDS = 3, 12, 3
+_NEIGHBOURS = 8
+_NEAR_BUILDS = 3000
+"""Over a longer gap, a lack of conflict says too little about the links that a few games never use."""
+
+
+@dataclass(slots=True)
+class _Layout:
+    """Games whose links agree, by build and in total."""
+
+    builds: dict[int, Evidence] = field(default_factory=lambda: defaultdict(Evidence))
+    total: Evidence = field(default_factory=Evidence)
+    landmarks: dict[str, int] = field(default_factory=dict)
+    abilities: dict[Pair, Ability] = field(default_factory=dict)
+
+    def admits(self, landmarks: dict[str, int]) -> bool:
+        return all(self.landmarks.get(name, number) == number for name, number in landmarks.items())
+
+    def learn(self, found: Iterable[Ability]) -> None:
+        for ability in list(found):
+            self.abilities.setdefault(ability.pair, with_support(ability, self.total))
+
+    def infer(self, least_effects: int, least_commands: int) -> None:
+        self.learn(infer_products(self.total, self.abilities, least_effects))
+        self.learn(infer_siblings(self.total, self.abilities))
+        self.learn(infer_signatures(self.total, self.abilities, least_commands))
+
+
+def _landmarks(game: Evidence) -> dict[str, int]:
+    """Numbers that one game shows beyond doubt. Games that differ in any do not share a table."""
+    found = {f"unit {name}": link for link, name in game.unit_links.items()}
+    single = _Layout(total=game)
+    single.infer(_SURE_EFFECTS, _FEW_COMMANDS)
+    for ability in single.abilities.values():
+        name = ability.name or ""
+        sure = ability.known_by in ("egg", "place") or name.startswith(("ChronoBoost", "Morph", "KD8"))
+        if sure and ability.support >= _SURE_EFFECTS:
+            found[name] = ability.link
+    workers = [int(value) for name, value in game.rules if name == "starting_workers"]
+    return found | {"starting workers": workers[0]} if workers else found
+
+
+def _layouts(games: Iterable[Evidence]) -> list[_Layout]:
+    by_build: dict[int, list[_Layout]] = defaultdict(list)
+    for game in games:
+        (build,), landmarks = game.base_builds, _landmarks(game)
+        layout = next((known for known in by_build[build] if known.admits(landmarks)), None)
+        if layout is None:
+            by_build[build].append(layout := _Layout())
+        layout.builds[build].add(game)
+        layout.landmarks |= landmarks
+    merged: list[_Layout] = []
+    for previous, build in pairwise([0, *sorted(by_build)]):
+        for layout in by_build[build]:
+            near = (known for known in merged if previous in known.builds and build - previous <= _NEAR_BUILDS)
+            earlier = next((known for known in near if known.admits(layout.landmarks)), None)
+            if earlier is None:
+                merged.append(layout)
+            else:
+                earlier.builds[build].add(layout.builds[build])
+                earlier.landmarks |= layout.landmarks
+    for layout in merged:
+        for evidence in layout.builds.values():
+            layout.total.add(evidence)
+    return merged
+
+
+def _borrow(layouts: list[_Layout], known: Sequence[Table]) -> None:
+    """Line each layout up with its nearest neighbours. Only what a build showed itself is lent on."""
+    lenders = [*known, *(Table("", own.total.base_builds, own.abilities) for own in layouts)]
+    lenders = [
+        replace(table, abilities={p: a for p, a in table.abilities.items() if a.name and not _is_lent(a)})
+        for table in lenders
+    ]
+    for layout in layouts:
+        build = layout.total.base_builds[0]
+        nearest = sorted(lenders, key=lambda table: table.distance(build))
+        richest = sorted(lenders, key=lambda table: -len(table.abilities))
+        for table in dict.fromkeys(nearest[:_NEIGHBOURS] + richest[: _NEIGHBOURS // 2]):
+            layout.learn(line_up(layout.total, layout.abilities, table.abilities, table.base_builds[0]))
+
+
+def _is_lent(ability: Ability) -> bool:
+    return (ability.known_by or "").startswith("build ")
+
+
+def _measurements(layout: _Layout) -> tuple[Measurement, ...]:
+    votes: dict[tuple[Quantity, str, tuple[float, ...]], Counter[int]] = defaultdict(Counter)
+    for build, evidence in layout.builds.items():
+        for quantity, subject, values, count in measure(evidence, layout.abilities):
+            votes[quantity, subject, values][build] = count
+    return tuple(
+        Measurement(
+            quantity,
+            subject,
+            tuple(int(value) if value == int(value) else value for value in values),
+            builds.total(),
+            tuple(sorted(builds)),
+        )
+        for (quantity, subject, values), builds in sorted(votes.items())
+    )
+
+
+def _table(layout: _Layout, name: str, measurements: tuple[Measurement, ...]) -> Table:
+    evidence = layout.total
+    times = sorted((m.votes, m.subject, int(m.values[0])) for m in measurements if m.quantity == "loops")
+    loops = {subject: value for _, subject, value in times}
+    warp_in = max(((m.votes, int(m.values[0])) for m in measurements if m.subject == "warp_in_loops"), default=None)
+    abilities = {
+        pair: replace(known, loops=warp_in[1] if warp_in and known.kind == "warp_in" else loops.get(known.name or ""))
+        for pair, known in layout.abilities.items()
+    }
+    for pair, usage in evidence.usages.items():
+        unknown = Ability(*pair, None, caster=usage.caster, target=usage.aim, commands=usage.commands)
+        abilities.setdefault(pair, unknown)
+    by_pair = dict(sorted(abilities.items()))
+    return Table(name, evidence.base_builds, by_pair, evidence.unit_links, measurements, evidence.games)
+
+
+def derive(games: Iterable[Evidence], neighbours: Sequence[Table] | None) -> list[tuple[Table, Evidence]]:
+    """A table, and its evidence, for each set of games that share their links.
+
+    What the games leave open is lined up with `neighbours` and with the other new tables. With None
+    for `neighbours` nothing is lined up, and so nothing is assumed about the order of links.
+    """
+    layouts = _layouts(games)
+    for least_effects, least_commands in ((_SURE_EFFECTS, _SURE_COMMANDS), (1, _FEW_COMMANDS)):
+        for layout in layouts:
+            layout.infer(least_effects, least_commands)
+        if neighbours is not None:
+            _borrow(layouts, neighbours)
+    taken: Counter[str] = Counter()
+    tables = []
+    measured = [_measurements(layout) for layout in layouts]
+    firm = {(found.quantity, found.subject) for all_found in measured for found in all_found if found.firm}
+    for layout, all_found in zip(layouts, measured, strict=True):
+        kept = tuple(found for found in all_found if found.firm or (found.quantity, found.subject) not in firm)
+        builds = layout.total.base_builds
+        name = "-".join(map(str, dict.fromkeys((builds[0], builds[-1]))))
+        taken[name] += 1
+        tables.append((_table(layout, name if taken[name] == 1 else f"{name}.{taken[name]}", kept), layout.total))
+    return tables

@@ -1,0 +1,111 @@
+"""All that discovery takes from a game, in a form that adds up over many games."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from itertools import pairwise
+from math import hypot
+
+from sc2harness.commands import read_orders
+from sc2harness.discovery import ledger
+from sc2harness.discovery.correlation import Correlation, Outcome, correlate
+from sc2harness.discovery.effects import Effect, read_effects
+from sc2harness.discovery.usage import Usage, orders_by_pair, read_unit_links, read_usage
+from sc2harness.model import Replay
+from sc2harness.selection import track_selections
+from sc2harness.tables.model import Pair
+from sc2harness.truth import Truth, read_truth
+from sc2harness.unit_types import TOWN_HALLS, WORKERS
+
+_SAMPLE = 40
+_LARVA_CELLS = 5
+
+
+@dataclass(slots=True)
+class Evidence:
+    base_builds: tuple[int, ...] = ()
+    games: int = 0
+    usages: dict[Pair, Usage] = field(default_factory=dict)
+    outcomes: Counter[Outcome] = field(default_factory=Counter)
+    correlations: dict[tuple[Pair, Outcome], Correlation] = field(default_factory=dict)
+    durations: Counter[tuple[Outcome, int]] = field(default_factory=Counter)
+    unit_links: dict[int, str] = field(default_factory=dict)
+    prices: Counter[ledger.Window] = field(default_factory=Counter)
+    research: Counter[ledger.Window] = field(default_factory=Counter)
+    supply: Counter[ledger.Window] = field(default_factory=Counter)
+    rules: Counter[tuple[str, float]] = field(default_factory=Counter)
+
+    def add(self, other: "Evidence") -> None:
+        """Take in `other`, which stays as it is."""
+        self.base_builds = tuple(sorted({*self.base_builds, *other.base_builds}))
+        self.games += other.games
+        for pair, usage in other.usages.items():
+            self.usages.setdefault(pair, Usage(usage.example, games=0)).add(usage)
+        for key, correlation in other.correlations.items():
+            self.correlations.setdefault(key, Correlation()).add(correlation)
+        self.unit_links = other.unit_links | self.unit_links
+        self.outcomes.update(other.outcomes)
+        self.durations.update(other.durations)
+        self.prices.update(other.prices)
+        self.research.update(other.research)
+        self.supply.update(other.supply)
+        self.rules.update(other.rules)
+
+
+def _train_times(correlations: dict[tuple[Pair, Outcome], Correlation]) -> dict[str, int]:
+    modes = sorted(
+        (votes, -lag, product)
+        for (_, (kind, product)), correlation in correlations.items()
+        for lag, votes in correlation.plain_lags.most_common(1)
+        if kind == "train"
+    )
+    return {product: -lag for _, lag, product in modes}
+
+
+def _rules(player_id: int, effects: list[Effect], truth: Truth) -> list[tuple[str, float]]:
+    """Votes for the starting state, and for the larva timer."""
+    start = truth.owned_at(player_id, 0)
+    names = Counter(unit.types[0][1] for unit in start)
+    hall = next((unit for unit in start if unit.types[0][1] in TOWN_HALLS), None)
+    if not hall or not truth.stats[player_id]:
+        return []
+    first = truth.stats[player_id][0]
+    votes: list[tuple[str, float]] = [
+        ("starting_workers", sum(names[worker] for worker in WORKERS)),
+        ("starting_minerals", first.minerals + first.minerals_in_progress),
+        (f"starting_supply_cap.{hall.types[0][1]}", first.supply_made),
+    ]
+    larvae = [
+        effect.loop
+        for effect in effects
+        if effect.product == "Larva" and hypot(effect.x - hall.x, effect.y - hall.y) <= _LARVA_CELLS
+    ]
+    # Only the opening, since an inject would break the rhythm.
+    return votes + [("larva_loops", later - earlier) for earlier, later in pairwise(larvae[:9])]
+
+
+def gather(replay: Replay) -> Evidence:
+    """The evidence of one game, which must have tracker events. It uses no table."""
+    truth = read_truth(replay.tracker_events or [])
+    steps = track_selections(replay.game_events)
+    orders = read_orders(replay, steps, {})
+    by_player = defaultdict(list)
+    for effect in read_effects(truth):
+        by_player[effect.player_id].append(effect)
+    effects = [effect for player_id in sorted({o.player_id for o in orders}) for effect in by_player[player_id]]
+    evidence = Evidence(
+        (replay.base_build,),
+        games=1,
+        usages=read_usage(replay.file, orders_by_pair(orders), truth, _SAMPLE),
+        outcomes=Counter((effect.kind, effect.product) for effect in effects),
+        correlations=correlate(orders, effects, truth),
+        durations=Counter(((e.kind, e.product), e.duration) for e in effects if e.duration),
+        unit_links=read_unit_links(steps, truth),
+    )
+    train_times = _train_times(evidence.correlations)
+    for player in replay.players:
+        player_id, own = player.player_id, by_player[player.player_id]
+        evidence.prices.update(ledger.price_windows(player, own, truth))
+        evidence.research.update(ledger.research_windows(player, own, truth, train_times))
+        evidence.supply.update(ledger.supply_windows(player, own, truth, train_times))
+        evidence.rules.update(_rules(player_id, own, truth))
+    return evidence

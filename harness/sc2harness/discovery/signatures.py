@@ -1,0 +1,89 @@
+"""Names the pairs that make nothing, from who casts them and at what."""
+
+from collections.abc import Iterator, Mapping
+from functools import cache
+
+import msgspec
+
+from sc2harness.discovery.evidence import Evidence
+from sc2harness.discovery.usage import NEARLY_ALL
+from sc2harness.tables.constants import by_hand
+from sc2harness.tables.model import Ability, Pair
+
+_LEAD = 2
+_SOME = 0.03
+
+
+class Signature(msgspec.Struct, forbid_unknown_fields=True):
+    name: str
+    target: list[str]
+    caster: str | None = None
+    some: str | None = None
+    index: int = 0
+    effect: str | None = None
+    each: bool = False
+    siblings: dict[int, str] = {}
+
+    @property
+    def family(self) -> str | None:
+        return None if self.caster is None or self.caster.startswith("any ") else self.caster
+
+
+@cache
+def _signatures() -> list[Signature]:
+    return msgspec.convert(by_hand("signatures")["signatures"], list[Signature], str_keys=True)
+
+
+def _fits(signature: Signature, pair: Pair, evidence: Evidence) -> bool:
+    usage = evidence.usages[pair]
+    if pair[1] != signature.index or usage.target_share(*signature.target) < NEARLY_ALL:
+        return False
+    if signature.some and usage.target_share(signature.some) < _SOME:
+        return False
+    if signature.caster:
+        general = signature.family is None
+        if usage.caster_share(signature.caster) < NEARLY_ALL or (general and usage.caster):
+            return False
+    if signature.effect:
+        kind, _, product = signature.effect.rpartition(" ")
+        found = evidence.correlations.get((pair, (kind or "spawn", product)))
+        return found is not None and found.commands >= usage.first_commands / 2
+    return True
+
+
+def infer_signatures(evidence: Evidence, named: Mapping[Pair, Ability], least_commands: int) -> Iterator[Ability]:
+    """Entries for pairs given `least_commands` times or more, on links that nothing has named yet."""
+    links = {link for link, _ in named}
+    settled = {(ability.name, ability.caster) for ability in named.values()}
+    for signature in _signatures():
+        if (signature.name, signature.family) in settled and not signature.each:
+            continue
+        fitting = sorted(
+            (
+                (usage.first_commands, pair)
+                for pair, usage in evidence.usages.items()
+                if pair[0] not in links and _fits(signature, pair, evidence)
+            ),
+            reverse=True,
+        )
+        if not signature.each:
+            fitting = fitting[:1] if len(fitting) < 2 or fitting[0][0] >= _LEAD * fitting[1][0] else []
+        for commands, (link, index) in fitting:
+            if commands >= (1 if signature.effect else least_commands):
+                known_by = "effect" if signature.effect else "caster and target"
+                yield Ability(link, index, signature.name, caster=signature.family, known_by=known_by)
+                for other, name in signature.siblings.items():
+                    yield Ability(link, other, name, caster=signature.family, known_by="same link")
+                    settled.add((name, signature.family))
+                links.add(link)
+                settled.add((signature.name, signature.family))
+
+
+def infer_siblings(evidence: Evidence, named: Mapping[Pair, Ability]) -> Iterator[Ability]:
+    """Entries for the cancels that share a link with a morph or a build ability."""
+    for ability in named.values():
+        for index, name in by_hand("signatures")["siblings"].get(ability.kind, {}).items():
+            pair = ability.link, int(index)
+            usage = evidence.usages.get(pair)
+            if pair not in named and ability.product != "Archon" and (usage is None or usage.aim == "none"):
+                yield Ability(*pair, name, target="none", known_by="same link")
