@@ -1,67 +1,122 @@
 """Turns the bytes of a `.SC2Replay` into a Replay."""
 
-import io
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar
 
-import mpyq
+import msgspec
 
 from sc2harness import model
-from sc2harness.errors import UnsupportedBuildError
-from sc2harness.reading import schemas
-from sc2harness.reading.game_events import StreamError, decode_game_events
+from sc2harness.errors import DamagedError, NotAReplayError, UnsupportedBuildError
+from sc2harness.reading import lobby, schemas, seats, versioned
+from sc2harness.reading.archive import Archive
+from sc2harness.reading.game_events import decode_game_events
+from sc2harness.reading.limits import MAX_SEATS
+from sc2harness.reading.schemas import StreamError
 from sc2harness.reading.tracker_events import decode_tracker_events
-from sc2harness.reading.versioned import named, read_value
 
 T = TypeVar("T")
 
-_RACE_OF_WORKER: dict[str, model.Race] = {"SCV": "Terran", "Probe": "Protoss", "Drone": "Zerg"}
+_SCHEMA_NAMES = {
+    "replay.details": "game_details_typeid",
+    "replay.initData": "replay_initdata_typeid",
+    "replay.game.events": "game_event_types",
+    "replay.tracker.events": "tracker_event_types",
+}
+_METADATA = "replay.gamemetadata.json"
+
+
+def _read_header(data: bytes, file: str) -> tuple[int, str, int]:
+    """The base build, the version and the length in loops."""
+    try:
+        header = versioned.read_whole(data, schemas.schema(schemas.OLDEST_BUILD, "replay_header_typeid"))
+        if not header["signature"].startswith(b"StarCraft II replay"):
+            raise NotAReplayError(
+                file, "this is not a StarCraft II replay; perhaps one of Heroes of the Storm"
+            )
+        version = header["version"]
+        return (
+            version["baseBuild"],
+            "{major}.{minor}.{revision}".format(**version),
+            header["elapsedGameLoops"],
+        )
+    except StreamError as error:
+        raise DamagedError(file, error.cause, "header", error.offset) from None
+    except KeyError as error:
+        raise DamagedError(file, f"it lacks the field {error}", "header") from None
+
+
+class _Streams:
+    def __init__(self, archive: Archive, base_build: int, file: str) -> None:
+        self.archive, self.base_build, self.file = archive, base_build, file
+        self.schemas: dict[str, int] = {}
+
+    def decode(self, stream: str, decoder: Callable[[bytes, Any], T], data: bytes) -> T:
+        """The stream by the first schema that decodes all of it."""
+        failures = []
+        for build, schema in schemas.candidates(self.base_build, _SCHEMA_NAMES[stream]):
+            try:
+                decoded = decoder(data, schema)
+            except StreamError as error:
+                failures.append((error.offset, error.cause))
+            else:
+                self.schemas[stream] = build
+                return decoded
+        offset, cause = max(failures, key=lambda failure: failure[0])
+        if self.base_build in schemas.published_builds():
+            cause = f"the replay is damaged, or its map records events that no published schema has ({cause})"
+            raise DamagedError(self.file, cause, stream, offset)
+        cause = f"no published schema decodes build {self.base_build}, or the replay is damaged ({cause})"
+        raise UnsupportedBuildError(self.file, cause, stream, offset)
+
+    def content(self, stream: str) -> bytes:
+        """Blizzard's anonymised replays hold only the backups of the details and the lobby."""
+        return self.archive.read(stream) or self.archive.read(f"{stream}.backup")
+
+    def required(self, stream: str, decoder: Callable[[bytes, Any], T]) -> T:
+        if not (data := self.content(stream)):
+            raise DamagedError(self.file, "the stream is missing", stream)
+        return self.decode(stream, decoder, data)
 
 
 def read_binary(data: bytes, file: str) -> model.Replay:
-    archive = mpyq.MPQArchive(io.BytesIO(data), listfile=False)
-    newest = schemas.published_builds()[-1]
-    content = archive.header["user_data_header"]["content"]
-    header = named(read_value(content, 0)[0], schemas.schema(newest, "replay_header_typeid"))
-    version = header["m_version"]
-    used: dict[str, int] = {}
+    archive = Archive(data, file)
+    base_build, version, loops = _read_header(archive.header, file)
+    if base_build < schemas.OLDEST_BUILD:
+        raise UnsupportedBuildError(file, f"patch {version} is too old: replays are read from patch 2.0.4 on")
+    streams = _Streams(archive, base_build, file)
+    map_name, listed = streams.required("replay.details", lobby.decode_details)
+    game_events, resumed_at = streams.required("replay.game.events", decode_game_events)
 
-    def decode(stream: str, name: str, decoder: Callable[[bytes, Any], T]) -> T:
-        content = archive.read_file(stream) or b""
-        for build, schema in schemas.candidates(version["m_baseBuild"], name):
-            try:
-                decoded = decoder(content, schema)
-            except StreamError:
-                continue
-            used[stream] = build
-            return decoded
-        raise UnsupportedBuildError(file, "no published schema decodes it", stream)
+    tracker_events: list[model.TrackerEvent] = []
+    announced: list[seats.Seat] = []
+    if content := archive.read("replay.tracker.events"):
+        tracker_events, announced = streams.decode("replay.tracker.events", decode_tracker_events, content)
+    if max(len(listed), len(announced)) > MAX_SEATS:
+        raise DamagedError(file, f"it lists over {MAX_SEATS} players", "replay.details")
 
-    game_events = decode("replay.game.events", "game_event_types", decode_game_events)
-    tracker_events, setups = decode("replay.tracker.events", "tracker_event_types", decode_tracker_events)
-    races = {
-        event.player_id: _RACE_OF_WORKER[event.unit_type]
-        for event in tracker_events
-        if event.loop == 0 and isinstance(event, model.UnitBorn) and event.unit_type in _RACE_OF_WORKER
-    }
-    players = tuple(
-        model.Player(
-            setup.player_id,
-            () if setup.user_id is None else (setup.user_id,),
-            races.get(setup.player_id),
-            is_computer=setup.user_id is None,
-        )
-        for setup in setups
-    )
+    # The lobby of some builds fits no published schema. The tracker names their players all the same.
+    slots: list[lobby.Slot] = []
+    content = streams.content("replay.initData")
+    with suppress(DamagedError, UnsupportedBuildError):
+        slots = streams.decode("replay.initData", lobby.decode_slots, content)
+    seated = announced or lobby.lobby_seats(listed, slots, tracker_events)
+    try:
+        seated = lobby.described_seats(seated, listed, slots, archive.read(_METADATA))
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise DamagedError(file, str(error), _METADATA) from None
+
+    players = seats.players(seated, tracker_events)
     return model.Replay(
         file,
-        version["m_baseBuild"],
-        f"{version['m_major']}.{version['m_minor']}.{version['m_revision']}",
-        header["m_elapsedGameLoops"],
-        "",
-        "melee",
+        base_build,
+        version,
+        loops,
+        map_name,
+        seats.mode(players, tracker_events, has_commanders=any(slot.commander for slot in slots)),
         players,
         game_events,
         tracker_events or None,
-        used,
+        streams.schemas,
+        resumed_at,
     )

@@ -5,23 +5,15 @@ from typing import Any
 
 from sc2harness import model
 from sc2harness.reading.bitpacked import Reader, compile_reader
-from sc2harness.reading.schemas import EventShapes
+from sc2harness.reading.schemas import EventShapes, StreamError
 
 _POINT_SCALE = 4096
 _CAMERA_SCALE = 256
 _BODY_OFFSET = 4
+_RESUME = "SHijackReplayGameEvent"
 _ACTIONS = tuple(model.GroupAction)
 
 _Ints = list[int] | None
-
-
-class StreamError(Exception):
-    """A stream does not follow the schema that was tried."""
-
-    def __init__(self, cause: str, offset: int) -> None:
-        super().__init__(cause, offset)
-        self.cause = cause
-        self.offset = offset
 
 
 def _mask(bits: tuple[int, ...] | None, ones: _Ints, zeros: _Ints) -> model.Mask | None:
@@ -32,7 +24,7 @@ def _mask(bits: tuple[int, ...] | None, ones: _Ints, zeros: _Ints) -> model.Mask
     return None if zeros is None else model.Mask("ZeroIndices", tuple(sorted(zeros)))
 
 
-def _delta(
+def selection_delta(
     loop: int,
     user_id: int,
     group: int,
@@ -51,7 +43,7 @@ def _delta(
     return model.SelectionDelta(loop, user_id, group, _mask(bits, ones, zeros), tuple(tags), unit_links)
 
 
-def _group_update(
+def group_update(
     loop: int, user_id: int, group: int, action: int, bits: tuple[int, ...] | None, ones: _Ints, zeros: _Ints
 ) -> model.GroupUpdate:
     if group >= model.ACTIVE_SELECTION or action >= len(_ACTIONS):
@@ -108,7 +100,7 @@ _UNIT = "m_tag m_snapshotUnitLink m_snapshotUpkeepPlayerId m_snapshotPoint.x m_s
 
 _RECIPES: dict[str, tuple[Callable[..., Any], tuple[str, ...]]] = {
     "SSelectionDeltaEvent": (
-        _delta,
+        selection_delta,
         (
             "m_controlGroupId",
             *_under("m_delta.m_removeMask", _MASK),
@@ -116,7 +108,7 @@ _RECIPES: dict[str, tuple[Callable[..., Any], tuple[str, ...]]] = {
         ),
     ),
     "SControlGroupUpdateEvent": (
-        _group_update,
+        group_update,
         ("m_controlGroupIndex", "m_controlGroupUpdate", *_under("m_mask", _MASK)),
     ),
     "SCmdEvent": (
@@ -134,11 +126,20 @@ _RECIPES: dict[str, tuple[Callable[..., Any], tuple[str, ...]]] = {
     "SCmdUpdateTargetUnitEvent": (_retarget_unit, _under("m_target", _UNIT)),
     "SCameraUpdateEvent": (_camera, _under("m_target", "x y")),
     "SGameUserLeaveEvent": (model.UserLeft, ()),
+    _RESUME: (lambda loop, user_id: loop, ()),
 }
 
 
-def decode_game_events(data: bytes, schema: EventShapes) -> list[model.GameEvent]:
-    """All the events that the model has a type for. Only a stream that ends cleanly is accepted."""
+def _diverted(reader: Reader, sink: Callable[[Any], None]) -> Reader:
+    return lambda data, position, loop, user_id, _: reader(data, position, loop, user_id, sink)
+
+
+def decode_game_events(data: bytes, schema: EventShapes) -> tuple[list[model.GameEvent], int | None]:
+    """All the events that the model has a type for, and the loop at which the game was last resumed.
+
+    Only a stream that ends cleanly is accepted.
+    """
+    resumes: list[int] = []
     shapes = {event_id: (name, shape) for event_id, name, shape in schema}
     readers: list[Reader | None] = [None] * 128
     events: list[model.GameEvent] = []
@@ -163,7 +164,7 @@ def decode_game_events(data: bytes, schema: EventShapes) -> list[model.GameEvent
                     raise ValueError(f"an event of unknown type {event_id}")
                 name, shape = shapes[event_id]
                 reader = compile_reader(shape, _BODY_OFFSET, *_RECIPES.get(name, (None, ())))
-                readers[event_id] = reader
+                readers[event_id] = reader = _diverted(reader, resumes.append) if name == _RESUME else reader
             at = reader(data, at * 8 + 20, loop, byte & 31, keep) + 7 >> 3
         if at > size:
             raise IndexError
@@ -171,4 +172,4 @@ def decode_game_events(data: bytes, schema: EventShapes) -> list[model.GameEvent
         raise StreamError("the stream ends in the middle of an event", start) from None
     except ValueError as error:
         raise StreamError(str(error), start) from None
-    return events
+    return events, max(resumes, default=None)

@@ -5,6 +5,12 @@ MEGABYTE = 1 << 20
 MAX_STREAM_BYTES = 64 * MEGABYTE
 """One decompressed member of a `.SC2Replay`."""
 
+MAX_ARCHIVE_MEMBERS = 4096
+"""Entries in either table of a `.SC2Replay`."""
+
+MAX_SEATS = 32
+"""Players, and users who play."""
+
 MAX_GAME_BYTES = 256 * MEGABYTE
 """One game's file, binary or JSON."""
 

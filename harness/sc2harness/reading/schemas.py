@@ -24,6 +24,15 @@ EventShapes: TypeAlias = tuple[tuple[int, str, Shape], ...]
 _FOLDER = Path(s2protocol.__file__).parent / "versions"
 
 
+class StreamError(Exception):
+    """A stream does not follow the schema that was tried."""
+
+    def __init__(self, cause: str, offset: int) -> None:
+        super().__init__(cause, offset)
+        self.cause = cause
+        self.offset = offset
+
+
 @cache
 def published_builds() -> tuple[int, ...]:
     builds = (int(path.stem.removeprefix("protocol")) for path in _FOLDER.glob("protocol*.py"))
@@ -72,9 +81,15 @@ def schema(build: int, name: str) -> Shape:
 
 
 def candidates(base_build: int, name: str) -> Iterator[tuple[int, Shape]]:
-    """Each distinct schema of a stream, with its build, nearest to `base_build` first."""
+    """Each distinct schema of a stream, with its build, for a replay of `base_build`.
+
+    First comes the last one published up to that build, which was most likely still in force. The others
+    follow by distance.
+    """
     seen = []
-    for build in sorted(published_builds(), key=lambda build: abs(build - base_build)):
+    builds = published_builds()
+    in_force = max((build for build in builds if build <= base_build), default=None)
+    for build in sorted(builds, key=lambda build: (build != in_force, abs(build - base_build))):
         found = schema(build, name)
         if found and found not in seen:
             seen.append(found)

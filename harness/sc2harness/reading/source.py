@@ -1,6 +1,8 @@
 """One game that has been found but not yet read."""
 
+import codecs
 import gc
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -8,9 +10,11 @@ from pathlib import Path
 
 from sc2harness.errors import DamagedError, NotAReplayError, TooLargeError, UnreadableError
 from sc2harness.model import Replay
+from sc2harness.reading import consistency
 from sc2harness.reading.binary import read_binary
 from sc2harness.reading.limits import MAX_GAME_BYTES, MEGABYTE
 from sc2harness.reading.packing import PackingError, Part, opened
+from sc2harness.reading.sc2egset import read_json
 
 
 @contextmanager
@@ -80,15 +84,20 @@ class Source:
         collecting = gc.isenabled()
         gc.disable()
         try:
-            return _decode(data, self.name)
+            replay = _decode(data, self.name)
         finally:
             if collecting:
                 gc.enable()
+        consistency.check(replay)
+        return replay
 
 
 def _decode(data: bytes, name: str) -> Replay:
     if data.startswith(b"MPQ"):
         return read_binary(data, name)
+    data = data.removeprefix(codecs.BOM_UTF8)
+    if re.match(rb"\s*\{[^\0]", data):
+        return read_json(data, name)
     if not data:
         raise NotAReplayError(name, "the file is empty")
     raise NotAReplayError(name, "this is neither a StarCraft II replay nor SC2EGSet JSON in UTF-8")

@@ -1,0 +1,164 @@
+"""Turns one game of SC2EGSet's JSON into a Replay."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Any, Generic, Literal, TypeVar
+
+import msgspec
+from msgspec import Meta, Raw, Struct, field
+
+from sc2harness import model
+from sc2harness.errors import DamagedError, NotAReplayError, TooLargeError
+from sc2harness.reading import seats, tracker_events
+from sc2harness.reading.json_events import GAME_RECORDS, Whole, tracker_reader
+from sc2harness.reading.seats import Seat
+
+T = TypeVar("T")
+
+_RESULTS: dict[str, Literal["win", "loss", "tie"]] = {"Win": "win", "Loss": "loss", "Tie": "tie"}
+
+
+class _Kind(Struct, gc=False):
+    name: str = field(name="evtTypeName")
+    loop: Annotated[int, Meta(ge=0)]
+
+
+class _Streams(Struct, Generic[T], rename="camel"):
+    game_events: list[T] | None
+    tracker_events: list[T] | None = None
+
+
+class _Header(Struct, rename="camel"):
+    elapsed_game_loops: Whole
+    version: str
+
+
+class _Metadata(Struct, rename="camel"):
+    base_build: str = ""
+    map_name: str = ""
+
+
+class _Described(Struct):
+    player_id: Whole = field(name="playerID")
+    user_id: Whole | None = field(name="userID")
+    nickname: str = ""
+    race: str = ""
+    result: str = ""
+    apm: float | None = field(name="APM", default=None)
+
+
+class _Game(_Streams[_Kind], kw_only=True):
+    header: _Header
+    metadata: _Metadata = field(default_factory=_Metadata)
+    described: dict[str, _Described] | None = field(name="ToonPlayerDescMap", default=None)
+    game_events_err: bool = False
+    tracker_evts_err: bool = False
+
+
+def _parse(data: bytes, file: str) -> tuple[_Game, _Streams[Raw]]:
+    """First every event's kind, then its text, which is parsed only for the kinds that the model has."""
+    try:
+        return msgspec.json.decode(data, type=_Game), msgspec.json.decode(data, type=_Streams[Raw])
+    except RecursionError:
+        raise TooLargeError(file, "the JSON is nested too deeply") from None
+    except msgspec.ValidationError as error:
+        if "$." not in str(error):
+            raise NotAReplayError(file, f"this JSON is not an SC2EGSet game: {error}") from None
+        raise DamagedError(file, f"the JSON is not as SC2EGSet writes it: {error}") from None
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise DamagedError(file, f"the JSON is cut short or corrupt: {error}") from None
+
+
+def _events(
+    kinds: list[_Kind] | None, texts: list[Raw] | None, base_build: int, file: str, stream: str
+) -> Iterator[Any]:
+    for number, (kind, text) in enumerate(zip(kinds or (), texts or (), strict=True)):
+        try:
+            if stream == "trackerEvents":
+                if kind.name in tracker_events.RECIPES:
+                    yield tracker_reader(kind.name)(kind.loop & tracker_events.LOOP_MASK, text)
+            elif kind.name in GAME_RECORDS:
+                yield GAME_RECORDS[kind.name].decode(text).event(base_build)
+        except (msgspec.DecodeError, ValueError, RecursionError) as error:
+            raise DamagedError(file, f"event {number} at loop {kind.loop}: {error}", stream) from None
+
+
+def _rescale(places: Sequence[Any], limit: int, up_to_limit: float, beyond: float) -> None:
+    """Multiplies `x` and `y` by one factor or the other, by whether any of them is beyond `limit`."""
+    factor = beyond if any(place.x > limit or place.y > limit for place in places) else up_to_limit
+    for place in places:
+        place.x *= factor
+        place.y *= factor
+
+
+def _to_cells(events: Sequence[model.GameEvent]) -> None:
+    """The file does not name its extractor, and each version divides these positions differently.
+
+    A target is raw, 4096 to a cell, or was divided by 8192 and so is at most 128. The camera is in cells, or
+    its 256 to a cell were divided by 8192, which gives at most 8. No game stays so near the map's corner
+    that one could be taken for the other.
+    """
+    for kind in (model.Command, model.Retarget):
+        targets = [event.target for event in events if isinstance(event, kind)]
+        places = [target for target in targets if isinstance(target, model.TargetPoint | model.TargetUnit)]
+        _rescale(places, 128, up_to_limit=2, beyond=1 / 4096)
+    moves = [event for event in events if isinstance(event, model.CameraMove) and event.x is not None]
+    _rescale(moves, 8, up_to_limit=32, beyond=1)
+
+
+def _to_supply(events: Sequence[model.TrackerEvent]) -> None:
+    """Supply was read as raw, 4096 to one. If it then never reaches one, it was whole already."""
+    samples = [event for event in events if isinstance(event, model.PlayerStats)]
+    if all(sample.supply_used < 1 and sample.supply_made < 1 for sample in samples):
+        for sample in samples:
+            sample.supply_used *= tracker_events.FOOD_SCALE
+            sample.supply_made *= tracker_events.FOOD_SCALE
+
+
+def _described_seats(announced: list[Seat], described: Sequence[_Described]) -> list[Seat]:
+    """The tracker's seats come first: only they tell the computer from user 0."""
+    seated = announced or [Seat(one.player_id, one.user_id, one.user_id is None) for one in described]
+    by_seat = {(one.player_id, one.user_id): one for one in described}
+    by_player = {one.player_id: one for one in described}
+    for seat in seated:
+        if one := by_seat.get((seat.player_id, seat.user_id)) or by_player.pop(seat.player_id, None):
+            if seat.is_computer or seat.user_id == one.user_id:
+                seat.name = seats.plain_name(one.nickname)
+            seat.race = seats.RACE_CODES.get(one.race[:4])
+            seat.result, seat.apm = _RESULTS.get(one.result), one.apm
+    return seated
+
+
+def read_json(data: bytes, file: str) -> model.Replay:
+    game, texts = _parse(data, file)
+    for stream, broke in (("gameEvents", game.game_events_err), ("trackerEvents", game.tracker_evts_err)):
+        if broke:
+            raise DamagedError(file, "SC2EGSet's extractor marked this stream as broken", stream)
+    version = re.fullmatch(r"(\d{1,3}\.\d{1,3}\.\d{1,3})\.(\d{1,9})", game.header.version)
+    # Older games have no metadata. Their build then stands in for the base build.
+    base = re.fullmatch(r"(?:Base(\d{1,9}))?", game.metadata.base_build)
+    if not version or not base:
+        raise DamagedError(file, "the version or the base build is not a number", "header")
+    base_build = int(base[1] or version[2])
+
+    game_events = list(_events(game.game_events, texts.game_events, base_build, file, "gameEvents"))
+    tracked = list(_events(game.tracker_events, texts.tracker_events, base_build, file, "trackerEvents"))
+    announced = seats.first_announced(event for event in tracked if isinstance(event, Seat))
+    tracked = [event for event in tracked if event and not isinstance(event, Seat)]
+    _to_cells(game_events)
+    _to_supply(tracked)
+    players = seats.players(_described_seats(announced, list((game.described or {}).values())), tracked)
+    resumes = [kind.loop for kind in game.game_events or () if kind.name == "HijackReplayGame"]
+    return model.Replay(
+        file,
+        base_build,
+        version[1],
+        game.header.elapsed_game_loops,
+        game.metadata.map_name,
+        seats.mode(players, tracked, has_commanders=False),
+        players,
+        game_events,
+        tracked or None,
+        {},
+        max(resumes, default=None),
+    )
