@@ -47,3 +47,7 @@ class ConfigError(HarnessError):
 
 class EmulatorError(HarnessError):
     """The emulator under test crashed, hung or gave a bad reply."""
+
+
+class FetchError(HarnessError):
+    """A public replay is not at its address, or is not the file that the manifest names."""
