@@ -86,8 +86,8 @@ def _measure(source: Source) -> _Record:
     status, reason = "ok", None
     if not players:
         status, reason = "skipped", "no player has a user, so there is nobody to measure"
-    elif replay.tracker_events is None:
-        status, reason = "partial", "no tracker events, so no measures that need unit types"
+    elif any(player["minutes"] and player["time_share"] is None for player in players):
+        status, reason = "partial", "tracker events are missing, and so are the measures that need unit types"
     return {"status": status, "reason": reason, "base_build": replay.base_build, "players": players}
 
 

@@ -10,9 +10,8 @@ from sc2harness.clock import LOOPS_PER_MINUTE, LOOPS_PER_SECOND
 from sc2harness.model import ACTIVE_SELECTION, Replay
 from sc2harness.multitask.actions import Activity, read_activities
 from sc2harness.multitask.attention import count_screen_changes, find_cycles, find_fixations
-from sc2harness.multitask.roles import ROLES, Role, Roles
+from sc2harness.multitask.roles import ROLES, Role, Roles, complete_truth
 from sc2harness.multitask.timeline import Span, contents, timeline_of
-from sc2harness.truth import read_truth
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +54,7 @@ class Multitasking:
 
 def measure_multitasking(replay: Replay) -> dict[int, Multitasking]:
     """The measures of every player with a user, by player id."""
-    truth = None if replay.tracker_events is None else read_truth(replay.tracker_events)
+    truth = complete_truth(replay)
     by_player: dict[int, list[Activity]] = defaultdict(list)
     for activity in read_activities(replay):
         by_player[activity.player_id].append(activity)

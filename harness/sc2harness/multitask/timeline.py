@@ -5,13 +5,12 @@ from dataclasses import dataclass
 
 from sc2harness.model import ACTIVE_SELECTION, Replay, Tags
 from sc2harness.multitask.actions import Activity, read_activities
-from sc2harness.multitask.roles import Role, Roles
-from sc2harness.truth import read_truth
+from sc2harness.multitask.roles import Role, Roles, complete_truth
 
 
 @dataclass(frozen=True, slots=True)
 class Span:
-    """A list held `role` from `start_loop` until just before `end_loop`. None: the game has no tracker."""
+    """A list held `role` from `start_loop` until just before `end_loop`. None: no unit types are known."""
 
     start_loop: int
     end_loop: int
@@ -33,7 +32,7 @@ class Timeline:
 
 def read_timelines(replay: Replay) -> list[Timeline]:
     """One for each user who commands a player."""
-    truth = None if replay.tracker_events is None else read_truth(replay.tracker_events)
+    truth = complete_truth(replay)
     return [
         timeline_of(activity, Roles(truth, activity.player_id) if truth else None)
         for activity in read_activities(replay)

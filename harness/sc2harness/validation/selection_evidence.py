@@ -8,8 +8,6 @@ import math
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import groupby
-from operator import itemgetter
 from typing import NamedTuple, TypeAlias
 
 from sc2harness.commands import Order
@@ -18,9 +16,6 @@ from sc2harness.model import (
     GroupUpdate,
     SelectionDelta,
     Tags,
-    TrackerEvent,
-    UnitDied,
-    UnitTypeChanged,
 )
 from sc2harness.selection import Step, apply_mask
 from sc2harness.truth import Truth, Unit
@@ -87,24 +82,17 @@ def orders_have_actors(orders: list[Order]) -> Outcome:
     ]
 
 
-def units_exist(steps: list[Step], truth: Truth, tracker_events: list[TrackerEvent]) -> Outcome:
+def units_exist(steps: list[Step], truth: Truth) -> Outcome:
     """Every unit that enters a list, and so every actor of an order, is one that the tracker has seen."""
     first_loop = {tag: lives[0].first_loop for tag, lives in truth.lives.items()}.get
-    checks, suspects = 0, []
+    checks, failures = 0, []
     for step in steps:
         event = step.event
         if type(event) is SelectionDelta and event.unit_tags:
             checks += 1
-            for tag in event.unit_tags:
-                if first_loop(tag, math.inf) > event.loop:
-                    suspects.append((step, tag))
-    if not suspects:
-        return checks, []
-    # The tracker has been seen to skip a larva's birth, and then to report what became of it.
-    unborn = {e.unit_tag for e in tracker_events if isinstance(e, UnitTypeChanged | UnitDied)}
-    unborn -= truth.lives.keys()
-    unknown = groupby((suspect for suspect in suspects if suspect[1] not in unborn), key=itemgetter(0))
-    return checks, [_failure(step, (tag for _, tag in found)) for step, found in unknown]
+            if unknown := [tag for tag in event.unit_tags if first_loop(tag, math.inf) > event.loop]:
+                failures.append(_failure(step, unknown))
+    return checks, failures
 
 
 def end_loops(truth: Truth, can_revive: bool) -> dict[int, int]:

@@ -47,7 +47,9 @@ def run_checks(
         yield "order with nothing selected", evidence.orders_have_actors(given)
     if truth is None:
         return
-    yield "unknown unit selected", evidence.units_exist(own, truth, replay.tracker_events or [])
+    # Resuming a game loses the births of that moment, and in the builds of 2013 all earlier ones too.
+    if replay.resumed_at is None:
+        yield "unknown unit selected", evidence.units_exist(own, truth)
     yield (
         "dead unit selected",
         evidence.selected_are_alive(own, evidence.end_loops(truth, not standard_rules)),
