@@ -66,7 +66,9 @@ def measure(folder, every):
     )
     if reader:
         their, our = map(sum, zip(*reader, strict=True))
-        print(f"  sc2reader   {their:7.2f} s, {their / our:.1f} times ours, on the {len(reader)} that it opens")
+        print(
+            f"  sc2reader   {their:7.2f} s, {their / our:.1f} times ours, on the {len(reader)} that it opens"
+        )
     else:
         print("  sc2reader   " + ("opens none" if sc2reader else "is not installed"))
 

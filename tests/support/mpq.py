@@ -36,9 +36,9 @@ def _in_sectors(data):
     return struct.pack(f"<{len(offsets)}I", *offsets) + b"".join(sectors)
 
 
-def archive(header, streams, sectors=False, sizes=None):
-    """`streams` maps names to content. `sizes` overrides the size that a stream claims to have."""
-    streams = {**streams, "(listfile)": "\r\n".join(streams).encode()}
+def archive(header, streams, sectors=False, sizes=None, listed=None):
+    """`streams` maps names to content. `sizes` and `listed` override what the archive says of them."""
+    streams = {**streams, "(listfile)": "\r\n".join(listed or streams).encode()}
     body, blocks, slots = b"", b"", [None] * _HASH_SLOTS
     flags = mpyq.MPQ_FILE_EXISTS | mpyq.MPQ_FILE_COMPRESS
     flags |= mpyq.MPQ_FILE_SECTOR_CRC if sectors else mpyq.MPQ_FILE_SINGLE_UNIT

@@ -66,6 +66,9 @@ def _parse(data: bytes, file: str) -> tuple[_Game, _Streams[Raw]]:
             raise NotAReplayError(file, f"this JSON is not an SC2EGSet game: {error}") from None
         raise DamagedError(file, f"the JSON is not as SC2EGSet writes it: {error}") from None
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        if "trailing characters" in str(error):
+            cause = "more follows the first game; several games must be a JSON array with one on each line"
+            raise DamagedError(file, cause) from None
         raise DamagedError(file, f"the JSON is cut short or corrupt: {error}") from None
 
 

@@ -1,13 +1,13 @@
 """One game that has been found but not yet read."""
 
 import codecs
-import gc
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from sc2harness.collector import collector_paused
 from sc2harness.errors import DamagedError, NotAReplayError, TooLargeError, UnreadableError
 from sc2harness.model import Replay
 from sc2harness.reading import consistency
@@ -80,14 +80,8 @@ class Source:
     def load(self) -> Replay:
         """The game, fully decoded. Raises UnreadableError."""
         data = self.read_bytes()
-        # Events hold no cycles, and on a long game the collector's passes over them double the time.
-        collecting = gc.isenabled()
-        gc.disable()
-        try:
+        with collector_paused():
             replay = _decode(data, self.name)
-        finally:
-            if collecting:
-                gc.enable()
         consistency.check(replay)
         return replay
 
