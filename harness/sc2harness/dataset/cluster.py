@@ -8,11 +8,11 @@ import multiprocessing
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
-from importlib.metadata import version
 from typing import Any, TypeVar
 
 from distributed import Client, KilledWorker, WorkerPlugin, get_worker
 
+from sc2harness.dataset import fingerprints
 from sc2harness.dataset.executors import Executor, Failure
 from sc2harness.dataset.processes import Processes
 from sc2harness.errors import ConfigError, HarnessError
@@ -28,10 +28,10 @@ class _Hosting(WorkerPlugin):
 
     def __init__(self, time_limit: float | None) -> None:
         self.time_limit = time_limit
-        self.version = version("sc2harness")
+        self.version = fingerprints.of_harness()
 
     def setup(self, worker: Any) -> None:
-        if (theirs := version("sc2harness")) != self.version:
+        if (theirs := fingerprints.of_harness()) != self.version:
             raise ConfigError(f"a worker has sc2harness {theirs}, and this is {self.version}")
         # A daemon may not have children, lest they outlive it. Ours end with their parent.
         multiprocessing.current_process().daemon = False

@@ -55,7 +55,7 @@ class PythonEmulator:
         self._factory()
         top = importlib.import_module(self.name.partition(":")[0].partition(".")[0])
         if not hasattr(top, "__path__"):
-            return [Path(top.__file__)] if top.__file__ else []
+            return [Path(file)] if (file := getattr(top, "__file__", None)) else []
         code = (".py", ".so", ".pyd")
         return sorted(p for folder in top.__path__ for p in Path(folder).rglob("*") if p.suffix in code)
 
@@ -214,7 +214,7 @@ class _Program:
 
     def _wait(self) -> int | None:
         try:
-            return int(self._process.wait(_EXIT_SECONDS))
+            return self._process.wait(_EXIT_SECONDS)
         except psutil.TimeoutExpired:
             return None
 

@@ -1,0 +1,146 @@
+"""`sc2harness validate`: checks selections, table fit and the emulator against the tracker."""
+
+import sys
+from contextlib import redirect_stdout, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from sc2harness.cli import common
+from sc2harness.cli.options import DEFAULT_TIME_LIMIT, Jobs, Paths, Scheduler, Tables, TimeLimit
+from sc2harness.errors import ConfigError
+
+if TYPE_CHECKING:
+    from sc2harness.dataset.verdict import Run
+    from sc2harness.validation.tolerances import Measure
+
+_Format = Literal["text", "json", "csv", "junit"]
+_Texts = list[str] | None
+
+
+def _option(metavar: str, text: str) -> Any:
+    return typer.Option(metavar=metavar, help=text)
+
+
+def command(
+    paths: Paths,
+    output_format: Annotated[_Format, typer.Option("--format", help="Output format.")] = "text",
+    until: Annotated[str | None, _option("M:SS", "Check each game only up to this time.")] = None,
+    ticks: Annotated[bool, typer.Option("--ticks", help="Put every tick into the JSON.")] = False,
+    tables: Tables = None,
+    race: Annotated[_Texts, _option("NAME", "Only games with this race; may be repeated.")] = None,
+    matchup: Annotated[_Texts, _option("PvZ", "Only this matchup; may be repeated.")] = None,
+    build: Annotated[_Texts, _option("N[-N]", "Only these base builds; may be repeated.")] = None,
+    jobs: Jobs = None,
+    time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
+    scheduler: Scheduler = None,
+    out: Annotated[Path | None, _option("DIR", "Keep each result here, and reuse those kept.")] = None,
+    config: Annotated[Path | None, _option("FILE", "Tolerances, in place of pyproject.toml's.")] = None,
+    unit_error: Annotated[_Texts, _option("LIMIT", "Highest mean unit error.")] = None,
+    unit_error_max: Annotated[_Texts, _option("LIMIT", "Highest unit error at any tick.")] = None,
+    type_error: Annotated[_Texts, _option("LIMIT", "Highest mean type error.")] = None,
+    type_error_max: Annotated[_Texts, _option("LIMIT", "Highest type error at any tick.")] = None,
+    births_matched: Annotated[_Texts, _option("LIMIT", "Lowest share of births matched.")] = None,
+    upgrades_matched: Annotated[_Texts, _option("LIMIT", "Lowest share of upgrades matched.")] = None,
+    mineral_error: Annotated[_Texts, _option("LIMIT", "Highest mean mineral error.")] = None,
+    gas_error: Annotated[_Texts, _option("LIMIT", "Highest mean gas error.")] = None,
+    baseline: Annotated[Path | None, _option("FILE", "Fail only where a game got worse than here.")] = None,
+    baseline_slack: Annotated[float, _option("SHARE", "How far a measure may move unremarked.")] = 0,
+    save_baseline: Annotated[Path | None, _option("FILE", "Save this run's scores.")] = None,
+    emulator: Annotated[str | None, _option("MODULE:FACTORY", "Check this Python emulator.")] = None,
+    emulator_cmd: Annotated[str | None, _option("COMMAND", "Check this program, over JSON lines.")] = None,
+    emulator_timeout: Annotated[float, _option("SECONDS", "For each reply of that program.")] = 10,
+) -> None:
+    """Check selections, table fit and the emulator against the tracker.
+
+    A LIMIT is a number or `off`, and may name a time and a race: 2, 0.5@3:00, 3@Zerg, 1@6:00@Zerg.
+    """
+    from sc2harness.config import configured, parse_limit, parse_race
+    from sc2harness.dataset import baseline as baselines
+    from sc2harness.dataset.results import Results, Store
+    from sc2harness.dataset.settings import checked_options
+    from sc2harness.dataset.validating import Filters, ValidationJob, parse_builds, parse_matchup
+    from sc2harness.dataset.verdict import Run
+    from sc2harness.emulator.external import chosen_emulator
+
+    limits: dict[Measure, _Texts] = {
+        "unit_error": unit_error,
+        "unit_error_max": unit_error_max,
+        "type_error": type_error,
+        "type_error_max": type_error_max,
+        "births_matched": births_matched,
+        "upgrades_matched": upgrades_matched,
+        "mineral_error": mineral_error,
+        "gas_error": gas_error,
+    }
+    theirs = chosen_emulator(emulator, emulator_cmd, emulator_timeout)
+    # A cluster's workers may have an emulator that this machine lacks.
+    if theirs and not scheduler:
+        theirs.check()
+    options = checked_options(
+        configured(config),
+        [parse_limit(measure, text) for measure, texts in limits.items() for text in texts or ()],
+        until=until,
+        ticks=ticks and output_format == "json",
+        tables=tables,
+        emulator=theirs,
+    )
+    if ticks and not options.ticks:
+        common.warn("--ticks shows only with --format json")
+    filters = Filters(
+        tuple(map(parse_race, race or ())),
+        tuple(map(parse_matchup, matchup or ())),
+        tuple(map(parse_builds, build or ())),
+    )
+    job = ValidationJob(options, filters)
+    comparer = baselines.Comparer(baseline, options.until, baseline_slack) if baseline else None
+    if save_baseline:
+        baselines.check_destination(save_baseline)
+    sources = common.games(paths)
+    store = Store(out, job) if out else None
+
+    with Results(sources) as results:
+        with (
+            suppress(KeyboardInterrupt),
+            redirect_stdout(sys.stderr),
+            common.open_executor(jobs, time_limit, scheduler) as executor,
+            common.progress(len(sources)) as advance,
+        ):
+            results.fill(job.detached() if scheduler else job, executor, store, advance)
+        if results.reused:
+            common.warn(f"reused {results.reused} of {len(sources)} results from {out}")
+        run = Run(results, options.tolerances, comparer)
+        _report(run, output_format)
+        _stop_if_incomplete(run, resumable=out is not None)
+        if save_baseline:
+            baselines.save_baseline(save_baseline, results, options.until)
+            common.warn(f"saved the baseline {save_baseline}")
+    if run.verdict == "failed":
+        raise typer.Exit(common.FAILED)
+
+
+def _report(run: "Run", output_format: _Format) -> None:
+    if output_format == "text":
+        from sc2harness.reports.validation_text import text_report
+
+        common.emit(text_report(run))
+    elif output_format == "junit":
+        from sc2harness.reports.junit import junit_report
+
+        common.emit(junit_report(run))
+    else:
+        from sc2harness.reports.validation_data import csv_report, json_report
+
+        common.emit(json_report(run) if output_format == "json" else csv_report(run))
+    sys.stdout.flush()
+
+
+def _stop_if_incomplete(run: "Run", resumable: bool) -> None:
+    if run.verdict == "interrupted":
+        advice = "run the same command to go on" if resumable else "with --out DIR a run can be resumed"
+        common.warn(f"interrupted with {run.summary.not_run} games to go; {advice}")
+        raise typer.Exit(common.INTERRUPTED)
+    if run.verdict == "nothing checked":
+        cause = "no player could be scored" if run.summary.overall.games else "no game meets the filters"
+        raise ConfigError(f"nothing was checked: {cause}")

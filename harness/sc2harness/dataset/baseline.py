@@ -1,0 +1,158 @@
+"""Scores saved from one run, so that a later one fails only where a game got worse."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Literal, TypeAlias
+
+import msgspec
+
+from sc2harness.config import MEASURES, format_until
+from sc2harness.dataset.results import Row
+from sc2harness.dataset.stored import read_stored, write_stored
+from sc2harness.errors import ConfigError
+from sc2harness.validation.results import PlayerResult, Status
+from sc2harness.validation.tolerances import Measure, measured
+
+_COUNTS = ("selection_violations", "failures")
+_DECIMALS = 4
+_RANKS: dict[Status, int] = {"passed": 0, "failed": 1, "skipped": 2, "unreadable": 3}
+
+_Figures: TypeAlias = dict[
+    Literal[Measure, "selection_violations", "failures"], Annotated[float, msgspec.Meta(ge=0, le=1e15)]
+]
+
+
+class _Game(msgspec.Struct, forbid_unknown_fields=True):
+    file: str
+    sha256: Annotated[str, msgspec.Meta(pattern="^[0-9a-f]{64}$")]
+    status: Status
+    players: dict[str, _Figures]
+
+
+class Baseline(msgspec.Struct, forbid_unknown_fields=True):
+    kind: Literal["baseline"]
+    until: int | None
+    games: list[_Game]
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """`before` or `after` is None where there was nothing to measure; `player_id` is None for the status."""
+
+    player_id: int | None
+    measure: str
+    before: float | str | None
+    after: float | str | None
+    worse: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """A game with any change for the worse is `worse`. One that the baseline lacks is `new`."""
+
+    verdict: Literal["same", "better", "worse", "new"]
+    changes: tuple[Change, ...] = ()
+
+
+def _figures(player: PlayerResult) -> _Figures:
+    figures: _Figures = {
+        "selection_violations": player.selection.violations,
+        "failures": len(player.failures),
+    }
+    for measure in MEASURES:
+        if (value := measured(player, measure)) is not None:
+            figures[measure] = round(value, _DECIMALS)
+    return figures
+
+
+def _entry(row: Row) -> _Game:
+    players = {str(player.player_id): _figures(player) for player in row.result.players}
+    return _Game(row.result.file.replace("\\", "/"), row.sha256 or "", row.result.status, players)
+
+
+def check_destination(path: Path) -> None:
+    """Raises ConfigError, before a long run, if saving would fail or would destroy some other file."""
+    if not path.parent.is_dir():
+        raise ConfigError(f"{path} cannot be written: its folder does not exist")
+    if path.exists() and not (path.is_file() and path.stat().st_size == 0):
+        try:
+            read_stored(path, Baseline, "a baseline")
+        except ConfigError as error:
+            raise ConfigError(f"{error}; it is left as it is, so remove it or choose another name") from None
+
+
+def save_baseline(path: Path, rows: Iterable[Row], until: int | None) -> None:
+    """Raises ConfigError, and writes nothing, if a game was cut off: it could never get worse."""
+    games: dict[str, _Game] = {}
+    for row in rows:
+        if not row.finished:
+            raise ConfigError(f"no baseline is saved, because {row.result.file} was not checked to its end")
+        if row.sha256:
+            games.setdefault(row.sha256, _entry(row))
+    ordered = sorted(games.values(), key=lambda game: game.file)
+    write_stored(path, Baseline("baseline", until, ordered), indent=1)
+
+
+def _stretch(until: int | None) -> str:
+    return "whole games" if until is None else f"games up to {format_until(until)}"
+
+
+class Comparer:
+    """Compares rows with a saved baseline. Games are matched by content, so they may move or be renamed.
+
+    An error may grow by the share `slack` of its old value, and a share matched may fall by as much.
+    """
+
+    def __init__(self, path: Path, until: int | None, slack: float = 0) -> None:
+        baseline = read_stored(path, Baseline, "a baseline saved by --save-baseline")
+        if baseline.until != until:
+            raise ConfigError(
+                f"{path} scores {_stretch(baseline.until)} and this run {_stretch(until)}; "
+                "give both the same --until"
+            )
+        if not 0 <= slack < math.inf:
+            raise ConfigError(f"{slack} is not a usable slack; write a share, such as 0.05")
+        self._games = {game.sha256: game for game in baseline.games}
+        if not self._games or len(self._games) < len(baseline.games):
+            raise ConfigError(f"{path} lists {'a game twice' if self._games else 'no games'}")
+        if not all(key.isdecimal() for game in baseline.games for key in game.players):
+            raise ConfigError(f"{path} has a player whose id is not a number")
+        self._slack = slack
+
+    def compare(self, row: Row) -> Comparison:
+        before = self._games.get(row.sha256 or "")
+        if before is None:
+            return Comparison("new")
+        changes = tuple(self._changes(before, _entry(row)))
+        if not row.finished and not any(change.worse for change in changes):
+            changes = (Change(None, "status", before.status, "cut off", True),)
+        if any(change.worse for change in changes):
+            return Comparison("worse", changes)
+        return Comparison("better" if changes else "same", changes)
+
+    def missing(self, rows: Iterable[Row]) -> list[str]:
+        """The baseline's games that are not among the rows."""
+        present = {row.sha256 for row in rows}
+        return [game.file for sha256, game in self._games.items() if sha256 not in present]
+
+    def _changes(self, before: _Game, after: _Game) -> Iterator[Change]:
+        if before.status != after.status:
+            # A game that begins to fail is never better, whatever kept it from being checked before.
+            worse = after.status == "failed" or _RANKS[after.status] > _RANKS[before.status]
+            yield Change(None, "status", before.status, after.status, worse)
+        for player_id in sorted(before.players.keys() | after.players.keys(), key=int):
+            old, new = before.players.get(player_id, {}), after.players.get(player_id, {})
+            for measure in (*_COUNTS, *MEASURES):
+                was, now = old.get(measure), new.get(measure)  # type: ignore[call-overload]
+                if (lost := self._got_worse(measure, was, now)) is not None:
+                    yield Change(int(player_id), measure, was, now, lost)
+
+    def _got_worse(self, measure: str, was: float | None, now: float | None) -> bool | None:
+        """None for no change worth showing."""
+        if was is None or now is None:
+            return None if was == now else now is None
+        if abs(now - was) <= (0 if measure in _COUNTS else was * self._slack):
+            return None
+        return now < was if measure.endswith("_matched") else now > was

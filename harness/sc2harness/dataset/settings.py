@@ -1,0 +1,34 @@
+"""Validation options from what a user wrote, checked before any game is read."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from sc2harness.config import layered, parse_until
+from sc2harness.emulator.external import CommandEmulator, PythonEmulator
+from sc2harness.errors import ConfigError, TableError
+from sc2harness.tables import load_tables
+from sc2harness.validation import Options
+from sc2harness.validation.tolerances import Tolerance
+
+
+def checked_options(
+    *tolerance_layers: Iterable[Tolerance],
+    until: str | None = None,
+    ticks: bool = False,
+    tables: Path | None = None,
+    emulator: PythonEmulator | CommandEmulator | None = None,
+) -> Options:
+    """Raises ConfigError for what would otherwise fail every game alike."""
+    if tables is not None:
+        try:
+            load_tables(tables)
+        except TableError as error:
+            raise ConfigError(str(error)) from error
+    options = Options(
+        until=None if until is None else parse_until(until),
+        ticks=ticks,
+        tolerances=layered(*tolerance_layers),
+        tables=tables and tables.absolute(),
+    )
+    return replace(options, emulator=emulator) if emulator else options
