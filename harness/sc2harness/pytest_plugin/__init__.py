@@ -1,0 +1,115 @@
+"""A pytest plugin that gives one test per game. docs/ci.md shows its use.
+
+It loads into every pytest run of whoever installs the harness, so the rest is imported only on demand.
+"""
+
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pytest
+
+if TYPE_CHECKING:
+    from sc2harness.model import Replay
+    from sc2harness.pytest_plugin.assertions import AssertValid
+
+_FIXTURE = "sc2_replay"
+_GAMES = pytest.StashKey[list[object]]()
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("sc2harness", "StarCraft II replays")
+    replays = "games for the tests that take `sc2_replay`: a replay, SC2EGSet JSON, a zip or a folder"
+    group.addoption("--sc2-replays", action="append", metavar="PATH", help=f"{replays}; may be repeated")
+    parser.addini("sc2_replays", replays, type="paths")
+    group.addoption("--sc2-until", metavar="M:SS", help="check each game only up to this time")
+    group.addoption("--sc2-config", metavar="FILE", help="tolerances, in place of pyproject.toml's")
+    group.addoption("--sc2-tables", metavar="DIR", help="your own ability tables")
+    group.addoption("--sc2-emulator", metavar="MODULE:FACTORY", help="check this Python emulator")
+    group.addoption("--sc2-emulator-cmd", metavar="COMMAND", help="check this program, over JSON lines")
+
+
+def _paths(config: pytest.Config) -> list[Path]:
+    given = [config.invocation_params.dir / path for path in config.getoption("sc2_replays") or ()]
+    return given or config.getini("sc2_replays")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", f"{_FIXTURE}: set on each test that is given a game by sc2harness")
+    if config.getoption("sc2_replays"):
+        # A wrong path stops the run here, once, and not in each module of each worker.
+        _games(config)
+    if _paths(config) and not hasattr(config, "workerinput"):
+        config.pluginmanager.register(_SomethingChecked(config))
+
+
+def _games(config: pytest.Config) -> list[object]:
+    if _GAMES not in config.stash:
+        from sc2harness.pytest_plugin.games import parameters
+
+        config.stash[_GAMES] = list(parameters(_paths(config), getattr(pytest.mark, _FIXTURE)))
+    return config.stash[_GAMES]
+
+
+def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
+    # Another fixture or parameter may have the same name, and then it is not ours to fill.
+    if _FIXTURE in metafunc.fixturenames and "_sc2_source" in metafunc.fixturenames:
+        metafunc.parametrize("_sc2_source", _games(metafunc.config))
+
+
+@pytest.fixture
+def sc2_replay(_sc2_source: object) -> "Replay":
+    """One game of --sc2-replays, fully decoded. It is read only by the process that runs the test."""
+    from sc2harness.pytest_plugin.games import loaded
+
+    return loaded(_sc2_source)
+
+
+@pytest.fixture(scope="session")
+def assert_sc2_valid(pytestconfig: pytest.Config) -> "AssertValid":
+    """`assert_sc2_valid(replay, until="3:00", unit_error=1)`: the checks of `sc2harness validate`."""
+    from sc2harness.pytest_plugin.assertions import AssertValid
+
+    return AssertValid(pytestconfig)
+
+
+@pytest.fixture
+def assert_sc2_selections(request: pytest.FixtureRequest) -> Callable[["Replay"], None]:
+    """`assert_sc2_selections(replay)`: the selections have no violation, and match their snapshot."""
+    try:
+        snapshot = request.getfixturevalue("snapshot")
+        from sc2harness.pytest_plugin.selections import AssertSelections
+    except (pytest.FixtureLookupError, ImportError):
+        raise pytest.fail.Exception("assert_sc2_selections needs syrupy 5.5 or later", False) from None
+    return AssertSelections(snapshot)
+
+
+class _SomethingChecked:
+    """Fails a run in which games were asked for and none was checked. It sees xdist's reports too."""
+
+    def __init__(self, config: pytest.Config) -> None:
+        self._config = config
+        self._outcomes: Counter[str] = Counter()
+        self._complaint = ""
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if _FIXTURE in report.keywords and (report.when == "call" or not report.passed):
+            self._outcomes["expected failure" if hasattr(report, "wasxfail") else report.outcome] += 1
+
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        option = self._config.option
+        if session.exitstatus != pytest.ExitCode.OK or option.collectonly or option.setuponly:
+            return
+        if option.showfixtures or option.show_fixtures_per_test:
+            return
+        if self._outcomes.keys() == {"skipped"}:
+            self._complaint = "every game was skipped"
+        elif not self._outcomes and option.sc2_replays:
+            self._complaint = f"--sc2-replays was given, but no test that ran takes `{_FIXTURE}`"
+        if self._complaint:
+            session.exitstatus = pytest.ExitCode.NO_TESTS_COLLECTED
+
+    def pytest_terminal_summary(self, terminalreporter: "pytest.TerminalReporter") -> None:
+        if self._complaint:
+            terminalreporter.write_line(f"sc2harness: nothing was checked: {self._complaint}", red=True)

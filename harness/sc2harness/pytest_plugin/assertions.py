@@ -1,0 +1,81 @@
+"""The checks of `sc2harness validate` as an assertion."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from sc2harness.collector import collector_paused
+from sc2harness.config import MEASURES, configured, parse_limit
+from sc2harness.dataset.settings import checked_options
+from sc2harness.emulator.external import chosen_emulator
+from sc2harness.emulator.protocol import EmulatorFactory
+from sc2harness.errors import ConfigError
+from sc2harness.model import Replay
+from sc2harness.reports.findings import explanation
+from sc2harness.reports.terminal import safe
+from sc2harness.validation import validate
+from sc2harness.validation.results import GameResult
+
+
+@contextmanager
+def _failing_plainly() -> Iterator[None]:
+    try:
+        yield
+    except ConfigError as error:
+        raise pytest.fail.Exception(safe(f"sc2harness: {error}"), pytrace=False) from None
+
+
+class AssertValid:
+    def __init__(self, config: pytest.Config) -> None:
+        here = config.invocation_params.dir
+
+        def path(option: str) -> Path | None:
+            given: str | None = config.getoption(option)
+            return None if given is None else here / given
+
+        self._until: str | None = config.getoption("sc2_until")
+        self._tables = path("sc2_tables")
+        with _failing_plainly():
+            # pytest takes a folder of replays for a test path when it picks its root, so that comes second.
+            self._configured = configured(path("sc2_config"), here) or (
+                [] if path("sc2_config") else configured(None, config.rootpath)
+            )
+            self._emulator = chosen_emulator(*map(config.getoption, ("sc2_emulator", "sc2_emulator_cmd")))
+            if self._emulator:
+                self._emulator.check()
+
+    def __call__(
+        self,
+        replay: Replay,
+        *,
+        until: str | None = None,
+        emulator: EmulatorFactory | None = None,
+        **limits: float | str,
+    ) -> GameResult:
+        """Fails the test unless the game passes, and skips it if the game cannot be emulated.
+
+        `limits` are by measure, and are written like the options: `unit_error=2`, `type_error="0@3:00"`.
+        """
+        __tracebackhide__ = True
+        if unknown := limits.keys() - MEASURES:
+            raise TypeError(f"unknown measure {min(unknown)!r}; the measures are {', '.join(MEASURES)}")
+        with _failing_plainly():
+            options = checked_options(
+                self._configured,
+                [parse_limit(measure, str(limits[measure])) for measure in MEASURES if measure in limits],
+                until=until or self._until,
+                tables=self._tables,
+                emulator=self._emulator,
+            )
+        with collector_paused():
+            result = validate(replay, replace(options, emulator=emulator) if emulator else options)
+        if result.status == "skipped":
+            pytest.skip(safe(result.reason or "the game cannot be emulated"))
+        if result.status != "passed":
+            note = [safe(result.table.note)] if result.table and result.table.note else []
+            lines = [f"{safe(result.file)}: {result.status}", *explanation(result), *note]
+            raise AssertionError("\n".join(lines))
+        return result
