@@ -17,6 +17,7 @@ from sc2harness.truth import Truth, read_truth
 from sc2harness.unit_types import TOWN_HALLS, WORKERS
 
 _SAMPLE = 40
+_MOST_RESEARCH_COMMANDS = 24
 _LARVA_CELLS = 5
 
 
@@ -30,7 +31,8 @@ class Evidence:
     durations: Counter[tuple[Outcome, int]] = field(default_factory=Counter)
     unit_links: dict[int, str] = field(default_factory=dict)
     prices: Counter[ledger.Window] = field(default_factory=Counter)
-    research: Counter[ledger.Window] = field(default_factory=Counter)
+    research: Counter[tuple[Pair, ledger.Values]] = field(default_factory=Counter)
+    """The hidden spending at each command that may have been research."""
     supply: Counter[ledger.Window] = field(default_factory=Counter)
     rules: Counter[tuple[str, float]] = field(default_factory=Counter)
 
@@ -88,6 +90,7 @@ def gather(replay: Replay) -> Evidence:
     truth = read_truth(replay.tracker_events or [])
     steps = track_selections(replay.game_events)
     orders = read_orders(replay, steps, {})
+    grouped = orders_by_pair(orders)
     by_player = defaultdict(list)
     for effect in read_effects(truth):
         by_player[effect.player_id].append(effect)
@@ -95,17 +98,21 @@ def gather(replay: Replay) -> Evidence:
     evidence = Evidence(
         (replay.base_build,),
         games=1,
-        usages=read_usage(replay.file, orders_by_pair(orders), truth, _SAMPLE),
+        usages=read_usage(replay.file, grouped, truth, _SAMPLE),
         outcomes=Counter((effect.kind, effect.product) for effect in effects),
         correlations=correlate(orders, effects, truth),
         durations=Counter(((e.kind, e.product), e.duration) for e in effects if e.duration),
         unit_links=read_unit_links(steps, truth),
     )
+    researching = {pair for pair, (kind, _) in evidence.correlations if kind == "research"}
+    for pair, given in grouped.items():
+        if pair in researching and len(given) <= _MOST_RESEARCH_COMMANDS:
+            spent = (ledger.hidden_spending(truth.stats[o.player_id], o.loop) for o in given if not o.repeat)
+            evidence.research.update((pair, values) for values in spent if values)
     train_times = _train_times(evidence.correlations)
     for player in replay.players:
         player_id, own = player.player_id, by_player[player.player_id]
         evidence.prices.update(ledger.price_windows(player, own, truth))
-        evidence.research.update(ledger.research_windows(player, own, truth, train_times))
         evidence.supply.update(ledger.supply_windows(player, own, truth, train_times))
         evidence.rules.update(_rules(player_id, own, truth))
     return evidence

@@ -4,8 +4,10 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from itertools import pairwise
+from operator import attrgetter
 from typing import TypeAlias
 
+from sc2harness.clock import LOOPS_PER_MINUTE
 from sc2harness.discovery.effects import Effect
 from sc2harness.model import Player, PlayerStats, Race
 from sc2harness.truth import Truth
@@ -22,8 +24,8 @@ Solved: TypeAlias = dict[str, tuple[Values, int]]
 
 SPOILT = ""
 _MOST_KINDS = 6
+_AGREEMENT = 0.7
 _GROWN_WITHOUT_DRONE = ("CreepTumor", "CreepTumorQueen", "NydusCanal")
-_STARTED_KINDS = ("train", "larva", "warp_in", "build", "add_on", "morph")
 
 
 def _windows(
@@ -80,24 +82,27 @@ def price_windows(player: Player, effects: list[Effect], truth: Truth) -> Iterab
     return _windows(truth.stats[player.player_id], entries, lambda s: (s.minerals_in_use, s.gas_in_use))
 
 
-def research_windows(
-    player: Player, effects: list[Effect], truth: Truth, train_loops: dict[str, int]
-) -> Iterable[Window]:
-    """Research is never "in use": its price leaves the value in progress when it finishes."""
-    entries: list[Entry] = []
-    for effect in effects:
-        if effect.kind == "research":
-            entries.append((effect.loop, effect.product, -1))
-        elif effect.kind == "cancel" or effect.product == "Archon":
-            entries.append((effect.loop, SPOILT, 1))
-        elif effect.kind in _STARTED_KINDS and not effect.product.startswith("CreepTumor"):
-            entries.append(_start(effect, train_loops))
-            entries += [(effect.loop + (effect.duration or 0), effect.product, -1)]
-            if _uses_drone(effect, player.race):
-                entries += [(effect.loop, "Drone", 1), (effect.loop + (effect.duration or 0), "Drone", -1)]
-    upgrades = {effect.product for effect in effects if effect.kind == "research"}
-    windows = _windows(truth.stats[player.player_id], entries, lambda s: (s.minerals_in_progress, s.gas_in_progress))
-    return (window for window in windows if any(name in upgrades for name, _ in window[0]))
+def hidden_spending(samples: list[PlayerStats], loop: int) -> Values | None:
+    """What left the bank around `loop` and went into nothing that the tracker values, as research does.
+
+    Income is only known as a rate, so one such figure is rough; the median of a few is right.
+    """
+    after = bisect_left(samples, loop + 1, key=attrgetter("loop"))
+    if not 0 < after < len(samples):
+        return None
+    old, new = samples[after - 1], samples[after]
+    minutes = (new.loop - old.loop) / LOOPS_PER_MINUTE
+    (old_minerals, old_gas), (new_minerals, new_gas) = (
+        (
+            s.minerals + s.minerals_in_progress + s.minerals_in_use + s.minerals_lost,
+            s.gas + s.gas_in_progress + s.gas_in_use + s.gas_lost,
+        )
+        for s in (old, new)
+    )
+    return (
+        round(old_minerals + (old.mineral_rate + new.mineral_rate) / 2 * minutes - new_minerals),
+        round(old_gas + (old.gas_rate + new.gas_rate) / 2 * minutes - new_gas),
+    )
 
 
 def supply_windows(
@@ -116,12 +121,12 @@ def supply_windows(
     return _windows(truth.stats[player.player_id], entries, lambda stats: (stats.supply_used,))
 
 
-def solve(windows: Counter[Window], grain: float, agreement: float, given: Solved | None = None) -> Solved:
+def solve(windows: Counter[Window], grain: float) -> Solved:
     """Each thing's values, with their votes. A window votes once all but one of its things are known.
 
     The best-supported things are settled first, so that a weak guess never feeds a strong one.
     """
-    known = dict(given or {})
+    known: Solved = {}
     while True:
         votes: dict[str, Counter[Values]] = defaultdict(Counter)
         for (counts, moved), seen in windows.items():
@@ -138,7 +143,7 @@ def solve(windows: Counter[Window], grain: float, agreement: float, given: Solve
             name: (values, count)
             for name, tally in votes.items()
             for values, count in tally.most_common(1)
-            if count >= agreement * tally.total() and all(v >= 0 and v % grain == 0 for v in values)
+            if count >= _AGREEMENT * tally.total() and all(v >= 0 and v % grain == 0 for v in values)
         }
         if not leaders:
             return known

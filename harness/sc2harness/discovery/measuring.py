@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
+from statistics import median_low
 from typing import TypeAlias
 
 from sc2harness.discovery import ledger
@@ -14,7 +15,6 @@ Found: TypeAlias = tuple[Quantity, str, tuple[float, ...], int]
 """A quantity, its subject, its values and their votes."""
 
 _PRICE_GRAIN, _RESEARCH_GRAIN, _SUPPLY_GRAIN = 5, 25, 0.5
-_AGREEMENT, _PLURALITY = 0.7, 0.4
 
 
 def _lags(evidence: Evidence, abilities: Mapping[Pair, Ability]) -> Iterator[Found]:
@@ -48,16 +48,27 @@ def _durations(evidence: Evidence) -> Iterator[Found]:
             yield quantity, subject, (-value,), votes
 
 
+def _research_prices(evidence: Evidence, abilities: Mapping[Pair, Ability]) -> Iterator[Found]:
+    """Upgrades cost as many minerals as gas, and gas is by far the less noisy of the two."""
+    spent = defaultdict(list)
+    for (pair, (_, gas)), seen in evidence.research.items():
+        spent[pair] += [_RESEARCH_GRAIN * round(gas / _RESEARCH_GRAIN)] * seen
+    for pair, ability in abilities.items():
+        if ability.kind == "research" and ability.product and spent[pair]:
+            price = median_low(spent[pair])
+            votes = spent[pair].count(price)
+            if price > 0 and votes * 2 >= len(spent[pair]):
+                yield "price", ability.product, (price, price), votes
+
+
 def measure(evidence: Evidence, abilities: Mapping[Pair, Ability]) -> Iterator[Found]:
     yield from _lags(evidence, abilities)
     yield from _durations(evidence)
-    prices = ledger.solve(evidence.prices, _PRICE_GRAIN, _AGREEMENT)
-    # The tracker gives a few buildings no value at all, which is not their price.
-    prices = {name: found for name, found in prices.items() if any(found[0])}
-    upgrades = {product for kind, product in evidence.outcomes if kind == "research"}
-    for name, (values, votes) in ledger.solve(evidence.research, _RESEARCH_GRAIN, _PLURALITY, prices).items():
-        if name in prices or (name in upgrades and all(values)):
-            yield "price", name, values, votes
-    for name, (values, votes) in ledger.solve(evidence.supply, _SUPPLY_GRAIN, _AGREEMENT).items():
-        if any(values):
-            yield "supply", name, values, votes
+    yield from _research_prices(evidence, abilities)
+    ledgers: list[tuple[Quantity, ledger.Solved]] = [
+        ("price", ledger.solve(evidence.prices, _PRICE_GRAIN)),
+        ("supply", ledger.solve(evidence.supply, _SUPPLY_GRAIN)),
+    ]
+    for quantity, solved in ledgers:
+        # The tracker gives a few buildings no value at all, which is not their price.
+        yield from ((quantity, name, values, votes) for name, (values, votes) in solved.items() if any(values))

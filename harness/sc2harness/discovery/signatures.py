@@ -9,9 +9,11 @@ from sc2harness.discovery.evidence import Evidence
 from sc2harness.discovery.usage import NEARLY_ALL
 from sc2harness.tables.constants import by_hand
 from sc2harness.tables.model import Ability, Pair
+from sc2harness.unit_types import is_building
 
 _LEAD = 2
 _SOME = 0.03
+_COMMON_RIVAL = {"none": "Stop", "point": "Attack", "enemy": "Attack"}
 
 
 class Signature(msgspec.Struct, forbid_unknown_fields=True):
@@ -57,6 +59,10 @@ def infer_signatures(evidence: Evidence, named: Mapping[Pair, Ability], least_co
     settled = {(ability.name, ability.caster) for ability in named.values()}
     for signature in _signatures():
         if (signature.name, signature.family) in settled and not signature.each:
+            continue
+        # Any unit can stop or attack, so those must be out of the way before one caster means anything.
+        common = _COMMON_RIVAL.get(signature.target[0]) if signature.family and not signature.index else None
+        if common and not (signature.effect or is_building(signature.family or "")) and (common, None) not in settled:
             continue
         fitting = sorted(
             (

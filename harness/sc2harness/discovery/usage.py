@@ -12,7 +12,7 @@ from sc2harness.truth import Truth
 from sc2harness.unit_types import ADD_ONS, BUILDINGS, COUNTED, PRODUCTION_BUILDINGS, family, is_building, is_geyser, is_mineral_field
 
 NEARLY_ALL = 0.9
-_MANY = 20
+_FEW, _MANY = 3, 20
 _CLASSES = ("any unit", "any building", "any producer", "any add-on")
 
 
@@ -61,7 +61,9 @@ class Usage:
         """Whether the pair is mostly given without the entry's caster, or with another sort of target."""
         if not self.sampled:
             return False
-        if ability.caster and self.caster_share(ability.caster) < 0.5:
+        # A few abilities, such as cancels and burrowing, are shared by types that the table did not see.
+        exclusive = ability.product or (not ability.contradictions and self.sampled >= _FEW)
+        if ability.caster and exclusive and self.caster_share(ability.caster) < 0.5:
             return True
         if ability.target is None or ability.kind == "add_on":  # Bots give add-ons no target; people do.
             return False
@@ -130,4 +132,4 @@ def read_unit_links(steps: list[Step], truth: Truth) -> dict[int, str]:
             unit = truth.unit(event.unit_tags[0], event.loop)
             if unit and len(unit.types) == 1 and len(set(event.unit_links)) == 1:
                 unit_links[event.unit_links[0]] = unit.types[0][1]
-    return {link: name for link, name in unit_links.items() if name in COUNTED or name in BUILDINGS}
+    return {link: name for link, name in unit_links.items() if name in COUNTED or name in BUILDINGS or name == "Larva"}

@@ -46,6 +46,15 @@ class UnitsSeen:
 
 
 @dataclass(slots=True)
+class SelectionChanged:
+    """The new active selection of one of the player's users."""
+
+    loop: int
+    user_id: int
+    unit_tags: tuple[int, ...]
+
+
+@dataclass(slots=True)
 class BuildingStarted:
     loop: int
     unit_tag: int
@@ -94,7 +103,7 @@ class UnitGained:
 
 
 Input: TypeAlias = (
-    Order | UnitsSeen | BuildingStarted | BuildingFinished | BuildingChanged | UnitLost | UnitGained
+    Order | UnitsSeen | SelectionChanged | BuildingStarted | BuildingFinished | BuildingChanged | UnitLost | UnitGained
 )
 
 

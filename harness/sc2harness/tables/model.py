@@ -14,7 +14,7 @@ Kind: TypeAlias = Literal[
 Aim: TypeAlias = Literal["none", "point", "unit", "point or unit", "data"]
 Quantity: TypeAlias = Literal["price", "supply", "loops", "rule"]
 
-_FIRM_VOTES: dict[Quantity, int] = {"price": 3, "supply": 5, "loops": 2, "rule": 1}
+_FIRM_VOTES: dict[Quantity, int] = {"price": 3, "supply": 4, "loops": 2, "rule": 1}
 
 
 @dataclass(frozen=True, slots=True)

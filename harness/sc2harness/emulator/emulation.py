@@ -1,0 +1,151 @@
+"""Our emulator: hands each input to the rules that it concerns."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from sc2harness.commands import Order
+from sc2harness.emulator import protocol
+from sc2harness.emulator.construction import Construction
+from sc2harness.emulator.mining import Mining
+from sc2harness.emulator.production import Production
+from sc2harness.emulator.protoss import Protoss
+from sc2harness.emulator.terran import Terran
+from sc2harness.emulator.workers import Workers
+from sc2harness.emulator.world import Building, World
+from sc2harness.emulator.zerg import Zerg
+from sc2harness.model import TargetPoint, TargetUnit
+from sc2harness.unit_types import COUNTED, TOWN_HALLS, WORKERS, base_type
+
+_RACES = {"Terran": Terran, "Protoss": Protoss, "Zerg": Zerg}
+_QUEUED_KINDS = ("train", "research", "building_morph")
+_CANCELS = {
+    "CancelLast": ("train", "research"),
+    "CancelSlot": ("train", "research"),
+    "CancelResearch": ("research",),
+    "CancelMorph": ("building_morph",),
+}
+
+
+class Emulation:
+    """Plays one player's economy and production. It implements `protocol.Emulator`."""
+
+    def __init__(self, setup: protocol.Setup) -> None:
+        self._world = world = World(setup)
+        self._mining = Mining(world, setup.resources)
+        self._workers = Workers(world, self._mining, setup)
+        self._construction = Construction(world, self._mining, self._workers, setup.race)
+        self._production = Production(world, self._trained)
+        self._race = _RACES[setup.race](setup, world, self._mining, self._workers, self._production)
+        self._handlers: dict[type, Callable[[Any], None]] = {
+            Order: self._ordered,
+            protocol.UnitsSeen: self._seen,
+            protocol.SelectionChanged: self._race.selected,
+            protocol.BuildingStarted: self._started,
+            protocol.BuildingFinished: self._finished,
+            protocol.BuildingChanged: self._changed,
+            protocol.UnitLost: self._lost,
+            protocol.UnitGained: self._gained,
+        }
+
+    def advance(self, loop: int, inputs: Sequence[protocol.Input]) -> protocol.State:
+        world, run_to = self._world, self._world.agenda.run_to
+        for event in inputs:
+            run_to(event.loop)
+            self._handlers[type(event)](event)
+        run_to(loop)
+        births, upgrades, world.births, world.upgrades = world.births, world.upgrades, [], []
+        return protocol.State(
+            dict(world.units),
+            world.bank.minerals.balance(loop),
+            world.bank.gas.balance(loop),
+            world.supply_used,
+            world.supply_cap,
+            births,
+            upgrades,
+            world.refusals,
+            world.bank.overdrafts,
+        )
+
+    def _ordered(self, order: Order) -> None:
+        kind, name = order.ability.kind if order.ability else None, order.name
+        if kind == "build":
+            self._construction.ordered(order)
+        elif kind in _QUEUED_KINDS and order.product not in ("WarpGate", "Gateway") and name != "MorphMothership":
+            self._production.ordered(order)
+        elif name in _CANCELS:
+            self._production.cancel(order, _CANCELS[name])
+        elif name:
+            self._workers.ordered(order)
+            if name in ("Smart", "RallyWorkers"):
+                self._rally(order)
+        self._race.ordered(order)
+
+    def _rally(self, order: Order) -> None:
+        target = order.target
+        if not isinstance(target, TargetPoint | TargetUnit):
+            return
+        for hall in self._world.selected(order.selection):
+            resource = isinstance(target, TargetUnit) and self._mining.site_at(target)
+            # A Hatchery has a second rally point, for its army, which any other right-click sets.
+            army = hall.family == "Hatchery" and order.name == "Smart" and not resource
+            if hall.family in TOWN_HALLS and not army and (resource or not order.queued):
+                hall.rally = target
+
+    def _trained(self, product: str, building: Building) -> None:
+        if product in WORKERS:
+            self._workers.born(building, building.rally)
+
+    def _seen(self, event: protocol.UnitsSeen) -> None:
+        self._workers.seen(event)
+        self._race.seen(event)
+
+    def _started(self, event: protocol.BuildingStarted) -> None:
+        building = Building(event.unit_tag, event.unit_type, event.x, event.y, finished=False)
+        self._world.buildings[event.unit_tag] = building
+        self._construction.started(building)
+        self._race.started(building)
+
+    def _finished(self, event: protocol.BuildingFinished) -> None:
+        if building := self._world.buildings.get(event.unit_tag):
+            building.finished = True
+            self._construction.ended(building)
+            self._race.finished(building)
+            self._recount(building)
+
+    def _changed(self, event: protocol.BuildingChanged) -> None:
+        if building := self._world.buildings.get(event.unit_tag):
+            old_type = building.unit_type
+            building.become(event.unit_type)
+            if base_type(old_type) != base_type(event.unit_type):
+                self._production.morphed(building)
+            self._race.changed(building, old_type)
+            if building.family in TOWN_HALLS:
+                self._mining.town_halls_changed()
+
+    def _recount(self, building: Building) -> None:
+        if building.family in TOWN_HALLS:
+            self._mining.town_halls_changed()
+        self._world.recount_supply()
+
+    def _lost(self, event: protocol.UnitLost) -> None:
+        world, name = self._world, base_type(event.unit_type)
+        if building := world.buildings.pop(event.unit_tag, None):
+            if not event.finished and not event.killed:
+                world.bank.refund(world.price_of(building.family), world.rules["building_refund"])
+            self._production.clear(building)
+            self._construction.ended(building)
+            self._race.building_lost(building)
+            self._recount(building)
+        elif not self._race.unit_lost(event) and name in COUNTED:
+            if name in WORKERS:
+                self._workers.lost(event.unit_tag, event)
+            if world.remove(name) and not (name == "Drone" and not event.killed):
+                world.free_supply(world.supply_of(name))
+        else:
+            self._mining.field_ran_out(event.unit_tag)
+
+    def _gained(self, event: protocol.UnitGained) -> None:
+        name = base_type(event.unit_type)
+        if name in COUNTED:
+            self._world.units[name] += 1
+            self._world.supply_used += self._world.supply_of(name)

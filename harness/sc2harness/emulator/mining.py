@@ -1,0 +1,121 @@
+"""Income, from how many workers are at each base and geyser."""
+
+from dataclasses import dataclass
+from functools import partial
+from statistics import fmean
+
+from sc2harness.clock import LOOPS_PER_MINUTE
+from sc2harness.emulator.protocol import StartingUnit
+from sc2harness.emulator.world import Building, Place, World, distance
+from sc2harness.unit_types import is_mineral_field
+
+_BASE_CELLS = 6
+"""Each field of a base lies within this distance of another."""
+
+_HOME_CELLS = 9
+"""A town hall nearer than this to a base's fields, or to a geyser, is in its usual place."""
+
+_WORKERS_PER_SOURCE = 2
+
+
+@dataclass(slots=True, eq=False)
+class Site:
+    """The mineral fields of one base, or one geyser."""
+
+    x: float
+    y: float
+    richness: float
+    fields: int = 1
+    gas_left: float | None = None
+    building: Building | None = None
+    workers: int = 0
+    mules: int = 0
+    haul: float = 0
+    """The share of the usual yield that is left after the way to the nearest town hall."""
+    per_loop: float = 0
+    since: int = 0
+
+
+def _bases(fields: list[StartingUnit]) -> list[list[StartingUnit]]:
+    bases: list[list[StartingUnit]] = []
+    for unit in fields:
+        near = [base for base in bases if any(distance(unit, other) <= _BASE_CELLS for other in base)]
+        bases = [base for base in bases if base not in near] + [[unit, *(u for base in near for u in base)]]
+    return bases
+
+
+class Mining:
+    def __init__(self, world: World, resources: tuple[StartingUnit, ...]) -> None:
+        self._world = world
+        rules = world.rules
+        self._by_cell: dict[tuple[int, int], Site] = {}
+        self._by_tag: dict[int, Site] = {}
+        self.bases: list[Site] = []
+        self._worked: dict[Site, None] = {}
+        for fields in _bases([unit for unit in resources if is_mineral_field(unit.unit_type)]):
+            richness = fmean(rules["rich_minerals"] if "Rich" in unit.unit_type else 1 for unit in fields)
+            base = Site(fmean(u.x for u in fields), fmean(u.y for u in fields), richness, len(fields))
+            self.bases.append(base)
+            for unit in fields:
+                self._by_cell[unit.x, unit.y] = self._by_tag[unit.unit_tag] = base
+        for unit in resources:
+            if not is_mineral_field(unit.unit_type):
+                richness = rules["rich_gas"] if "Rich" in unit.unit_type else 1
+                self._by_cell[unit.x, unit.y] = Site(unit.x, unit.y, richness, gas_left=rules["gas_per_geyser"])
+
+    def site_at(self, place: Place) -> Site | None:
+        return self._by_cell.get((int(place.x), int(place.y)))
+
+    def base_near(self, place: Place) -> Site | None:
+        return min((base for base in self.bases if base.fields), key=lambda b: distance(b, place), default=None)
+
+    def field_ran_out(self, unit_tag: int) -> None:
+        if base := self._by_tag.pop(unit_tag, None):
+            base.fields -= 1
+            self.update(base)
+
+    def town_halls_changed(self) -> None:
+        for site in self._worked:
+            site.haul = self._haul(site)
+            self.update(site)
+
+    def _haul(self, site: Site) -> float:
+        world = self._world
+        hall = world.nearest(site, (b for b in world.buildings.values() if b.is_town_hall))
+        if hall is None:
+            return 0
+        further = distance(hall, site) - _HOME_CELLS
+        if further <= 0:
+            return 1
+        trip_loops = 5 * LOOPS_PER_MINUTE / world.rules["minerals_per_minute"]
+        return trip_loops / (trip_loops + 2 * further * world.rules["detour"] / world.rules["worker_speed"])
+
+    def _yield(self, site: Site) -> float:
+        rules = self._world.rules
+        if site.gas_left is None:
+            full, third = rules["minerals_per_minute"], rules["third_worker_minerals_per_minute"]
+        elif site.building and site.building.finished and site.gas_left > 0:
+            full, third = rules["gas_per_minute"], rules["third_worker_gas_per_minute"]
+        else:
+            return 0
+        # Workers on a long haul spend less of their time at the source, so more of them fit.
+        workers, places = site.workers * site.haul, _WORKERS_PER_SOURCE * site.fields
+        per_minute = min(workers, places) * full + min(max(workers - places, 0), site.fields) * third
+        mules = site.mules * site.haul * rules["mule_minerals"] / rules["mule_loops"] if site.fields else 0
+        return per_minute * site.richness / LOOPS_PER_MINUTE + mules
+
+    def update(self, site: Site, workers: int = 0, mules: int = 0) -> None:
+        """Take note of workers and MULEs that come or go, or of any other change at the site."""
+        world, now = self._world, self._world.agenda.now
+        if site not in self._worked:
+            self._worked[site] = None
+            site.haul = self._haul(site)
+        site.workers += workers
+        site.mules += mules
+        if site.gas_left is not None:
+            site.gas_left -= site.per_loop * (now - site.since)
+        account = world.bank.minerals if site.gas_left is None else world.bank.gas
+        before, site.per_loop, site.since = site.per_loop, self._yield(site), now
+        account.earn(now, max(0, account.per_loop + site.per_loop - before))
+        if site.gas_left and site.per_loop != before and site.per_loop:
+            world.agenda.after(site.gas_left / site.per_loop + 1, partial(self.update, site))

@@ -1,0 +1,173 @@
+"""Chrono boost, power, Warp Gates, Archons and the Mothership."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from sc2harness.commands import Order
+from sc2harness.emulator.protocol import UnitLost
+from sc2harness.emulator.race import RaceRules
+from sc2harness.emulator.world import Building, distance
+from sc2harness.model import TargetPoint, TargetUnit
+
+_TEMPLARS = ("HighTemplar", "DarkTemplar")
+_NEEDS_NO_POWER = ("Nexus", "Pylon", "Assimilator")
+
+
+@dataclass(slots=True, eq=False)
+class _WarpIn:
+    product: str
+    x: float
+    y: float
+
+
+class Protoss(RaceRules):
+    def begin(self) -> None:
+        self._boosts: dict[Building, int] = {}
+        """For each boosted building, the loop at which the boost ends."""
+        self._boosted_by: dict[Building, Building] = {}
+        """Where a boost lasts until it is moved: each Nexus's target."""
+        self._unpowered: set[Building] = set()
+        self._cooling: dict[Building, tuple[float, int]] = {}
+        """For each Warp Gate, the cooldown that was left at a loop."""
+        self._warping: list[_WarpIn] = []
+        self._merged = 0
+        for building in self.world.buildings.values():
+            self.finished(building)
+
+    def ordered(self, order: Order) -> None:
+        if order.name == "ChronoBoost" and isinstance(order.target, TargetUnit):
+            self._boost(order, order.target)
+        elif order.ability and order.ability.kind == "warp_in" and isinstance(order.target, TargetPoint | TargetUnit):
+            self._warp_in(order, order.target)
+        elif order.name == "StrategicRecall":
+            nexuses = [b for b in self.world.selected(order.selection) if b.family == "Nexus" and b.finished]
+            if not order.repeat:
+                self.world.spend_energy(order, nexuses, self.world.rules["ability_energy"])
+        elif order.name == "MorphMothership" and not order.repeat:
+            self._morph_core(order)
+
+    def _morph_core(self, order: Order) -> None:
+        world = self.world
+
+        def finish() -> None:
+            if world.remove("MothershipCore"):
+                world.supply_used += world.supply_of("Mothership") - world.supply_of("MothershipCore")
+                world.born("Mothership")
+
+        world.bank.pay(world.price_of("Mothership"))
+        world.agenda.after(world.loops_of(order), finish)
+
+    def _cooldown(self, gate: Building) -> float:
+        left, since = self._cooling.get(gate, (0, 0))
+        return left - (self.world.agenda.now - since) * gate.speed
+
+    def _pace(self, building: Building) -> None:
+        world = self.world
+        boosted = self._boosts.get(building, 0) > world.agenda.now or building in self._boosted_by.values()
+        speed = 0 if building in self._unpowered else world.rules["chrono_speed"] if boosted else 1
+        if speed != building.speed:
+            self._cooling[building] = self._cooldown(building), world.agenda.now
+            self.production.set_speed(building, speed)
+
+    def _boost(self, order: Order, target: TargetUnit) -> None:
+        world = self.world
+        building = world.buildings.get(target.unit_tag)
+        nexuses = [b for b in world.selected(order.selection) if b.family == "Nexus" and b.finished]
+        if building is None or not nexuses:
+            return
+        if loops := round(world.rules["chrono_loops"]):
+            if world.spend_energy(order, nexuses, world.rules["chrono_energy"]):
+                self._boosts[building] = world.agenda.now + loops
+                world.agenda.after(loops, partial(self._pace, building))
+        elif building not in self._boosted_by.values():
+            # The Nexus that has gone longest without moving its boost does so now.
+            nexus = next((n for n in self._boosted_by if n in nexuses), nexuses[0])
+            left = self._boosted_by.pop(nexus, nexus)
+            self._boosted_by[nexus] = building
+            self._pace(left)
+        self._pace(building)
+
+    def _warp_in(self, order: Order, place: TargetPoint | TargetUnit) -> None:
+        world, product = self.world, order.product or ""
+        rules, price, supply = world.rules, world.price_of(product), world.supply_of(product)
+        gates = [b for b in world.selected(order.selection) if b.unit_type == "WarpGate" and b not in self._unpowered]
+        gate = min(gates, key=self._cooldown, default=None)
+        refused = order.repeat and (
+            gate is None
+            or self._cooldown(gate) > rules["p3"]
+            or not world.has_room(supply)
+            or any(distance(other, place) < rules["warp_in_spacing"] for other in self._warping)
+        )
+        if refused or not world.affords(order, price):
+            world.refusals += 1
+            return
+        if gate:
+            self._cooling[gate] = rules[f"warp_cooldown.{product}"], world.agenda.now
+        world.bank.pay(price)
+        world.supply_used += supply
+        self._warping.append(unit := _WarpIn(product, place.x, place.y))
+        loops = rules["slow_warp_in_loops" if self._is_slow(place) else "warp_in_loops"]
+        world.agenda.after(loops, partial(self._arrive, unit))
+
+    def _is_slow(self, place: TargetPoint | TargetUnit) -> bool:
+        """A Pylon warps in slowly unless it touches a Nexus or a Warp Gate. A Warp Prism is taken as fast."""
+        buildings = [b for b in self.world.buildings.values() if b.finished]
+        radius = self.world.rules["pylon_radius"]
+        pylons = [b for b in buildings if b.family == "Pylon" and distance(b, place) <= radius + 0.5]
+        anchors = [b for b in buildings if b.unit_type in ("Nexus", "WarpGate")]
+        return bool(pylons) and not any(
+            distance(pylon, anchor) <= radius + (3.5 if anchor.family == "Nexus" else 2.5) for pylon in pylons for anchor in anchors
+        )
+
+    def _arrive(self, unit: _WarpIn) -> None:
+        if unit in self._warping:
+            self._warping.remove(unit)
+            self.world.born(unit.product)
+
+    def _check_power(self) -> None:
+        buildings = self.world.buildings.values()
+        pylons = [b for b in buildings if b.family == "Pylon" and b.finished]
+        reach = self.world.rules["pylon_radius"] + 1
+        self._unpowered = {
+            b for b in buildings if b.family not in _NEEDS_NO_POWER and not any(distance(b, p) <= reach for p in pylons)
+        }
+        for building in buildings:
+            self._pace(building)
+
+    def finished(self, building: Building) -> None:
+        world = self.world
+        if building.family == "Nexus":
+            building.energy, building.energy_loop = world.rules["starting_energy"], world.agenda.now
+            if not world.rules["chrono_loops"]:
+                self._boosted_by[building] = building
+                self._pace(building)
+        elif building.family == "Pylon" and self._unpowered:
+            self._check_power()
+
+    def changed(self, building: Building, old_type: str) -> None:
+        if building.unit_type == "WarpGate":
+            self.production.clear(building)
+
+    def building_lost(self, building: Building) -> None:
+        if building.family == "Pylon":
+            self._check_power()
+        elif left := self._boosted_by.pop(building, None):
+            self._pace(left)
+
+    def unit_lost(self, event: UnitLost) -> bool:
+        world = self.world
+        if not event.finished:
+            warping = [unit for unit in self._warping if unit.product == event.unit_type]
+            if warping:
+                self._warping.remove(min(warping, key=lambda unit: distance(unit, event)))
+                world.free_supply(world.supply_of(event.unit_type))
+                if not event.killed:
+                    world.bank.refund(world.price_of(event.unit_type))
+            return True
+        if event.unit_type in _TEMPLARS and not event.killed:
+            # How long templars walk before they merge cannot be known, but they die as their Archon appears.
+            self._merged += 1
+            if self._merged % 2 == 0:
+                world.supply_used += world.supply_of("Archon")
+                world.born("Archon")
+        return False

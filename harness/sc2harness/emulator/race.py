@@ -1,0 +1,45 @@
+"""What the rules of a race may respond to."""
+
+from sc2harness.commands import Order
+from sc2harness.emulator.mining import Mining
+from sc2harness.emulator.production import Production
+from sc2harness.emulator.protocol import SelectionChanged, Setup, UnitLost, UnitsSeen
+from sc2harness.emulator.workers import Workers
+from sc2harness.emulator.world import Building, World
+
+
+class RaceRules:
+    """Every response is optional."""
+
+    def __init__(self, setup: Setup, world: World, mining: Mining, workers: Workers, production: Production) -> None:
+        self.setup, self.world = setup, world
+        self.mining, self.workers, self.production = mining, workers, production
+        self.begin()
+
+    def begin(self) -> None:
+        pass
+
+    def ordered(self, order: Order) -> None:
+        pass
+
+    def seen(self, event: UnitsSeen) -> None:
+        pass
+
+    def selected(self, event: SelectionChanged) -> None:
+        pass
+
+    def started(self, building: Building) -> None:
+        pass
+
+    def finished(self, building: Building) -> None:
+        pass
+
+    def changed(self, building: Building, old_type: str) -> None:
+        pass
+
+    def building_lost(self, building: Building) -> None:
+        pass
+
+    def unit_lost(self, event: UnitLost) -> bool:
+        """True where the race's rules have dealt with the loss, so that nothing more is to be done."""
+        return False

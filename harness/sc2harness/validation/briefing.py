@@ -1,0 +1,101 @@
+"""Everything that an emulator is told, and so the one place to check that it is told nothing more.
+
+From the tracker: the state at loop 0, buildings, deaths and changes of owner. From the game events:
+orders, selections, and the units that selection deltas show.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from operator import attrgetter
+
+from sc2harness.commands import Order
+from sc2harness.emulator import protocol
+from sc2harness.model import ACTIVE_SELECTION, CameraMove, GameEvent, Player, SelectionDelta
+from sc2harness.selection import Step
+from sc2harness.truth import Truth, Unit
+from sc2harness.unit_types import COCOONS, COUNTED, base_type, is_building, is_geyser, is_mineral_field
+
+
+def starting_units(truth: Truth, player_id: int) -> tuple[protocol.StartingUnit, ...]:
+    return tuple(
+        protocol.StartingUnit(unit.unit_tag, unit.types[0][1], unit.x, unit.y)
+        for unit in truth.owned_at(player_id, 0)
+    )
+
+
+def resources(truth: Truth) -> tuple[protocol.StartingUnit, ...]:
+    neutral = starting_units(truth, 0)
+    return tuple(unit for unit in neutral if is_mineral_field(unit.unit_type) or is_geyser(unit.unit_type))
+
+
+def _lost(unit: Unit, loop: int, killed: bool) -> protocol.UnitLost:
+    finished = unit.finished_loop is not None and unit.finished_loop <= loop
+    return protocol.UnitLost(loop, unit.unit_tag, unit.type_at(loop - 1), unit.x, unit.y, killed, finished)
+
+
+def _building_news(unit: Unit) -> Iterator[protocol.Input]:
+    if unit.first_loop:
+        yield protocol.BuildingStarted(unit.first_loop, unit.unit_tag, unit.types[0][1], unit.x, unit.y)
+        if unit.finished_loop:
+            yield protocol.BuildingFinished(unit.finished_loop, unit.unit_tag)
+    for loop, name in unit.types[1:]:
+        yield protocol.BuildingChanged(loop, unit.unit_tag, name)
+
+
+def _unit_news(unit: Unit, player_id: int) -> Iterator[protocol.Input]:
+    if unit.owners[0][1] == player_id and is_building(unit.types[0][1]):
+        yield from _building_news(unit)
+    for (_, old), (loop, new) in pairwise(unit.owners):
+        if old == player_id != new:
+            yield _lost(unit, loop, killed=False)
+        elif new == player_id != old:
+            yield protocol.UnitGained(loop, unit.unit_tag, unit.type_at(loop))
+    if unit.died_loop and unit.owners[-1][1] == player_id:
+        lost = _lost(unit, unit.died_loop, killed=unit.killer_player_id is not None)
+        name = base_type(lost.unit_type)
+        # The tracker has a cocoon die as it hatches. That is a birth, which the emulator may not see.
+        if name in COUNTED or name == "MULE" or is_building(name) or (name in COCOONS and lost.killed):
+            yield lost
+
+
+def tracker_news(truth: Truth, player_id: int) -> Iterator[protocol.Input]:
+    for unit in truth.units:
+        if not unit.owners[0][1] and unit.died_loop and is_mineral_field(unit.types[0][1]):
+            yield _lost(unit, unit.died_loop, killed=False)
+        elif not unit.hallucinated and (unit.owners[0][1] == player_id or len(unit.owners) > 1):
+            yield from _unit_news(unit, player_id)
+
+
+def _sightings(player: Player, game_events: list[GameEvent], steps: list[Step]) -> Iterator[protocol.UnitsSeen]:
+    deltas = (step for step in steps if type(step.event) is SelectionDelta)
+    cameras: dict[int, CameraMove] = {}
+    for event in game_events:
+        if type(event) is CameraMove:
+            if event.x is not None:
+                cameras[event.user_id] = event
+        elif type(event) is SelectionDelta:
+            step = next(deltas)
+            if event.unit_tags and event.user_id in player.user_ids:
+                view = cameras.get(event.user_id)
+                camera = (view.x or 0, view.y or 0) if view else None
+                again = tuple(filter(set(step.masked).__contains__, event.unit_tags))
+                yield protocol.UnitsSeen(event.loop, event.unit_tags, event.unit_links, again, camera)
+
+
+def inputs(
+    player: Player, game_events: list[GameEvent], steps: list[Step], orders: list[Order], truth: Truth
+) -> list[protocol.Input]:
+    """In order of loops. Within one loop come the selections, then the orders, then the tracker's news."""
+    told: list[protocol.Input] = [
+        *_sightings(player, game_events, steps),
+        *(
+            protocol.SelectionChanged(step.event.loop, step.event.user_id, step.after)
+            for step in steps
+            if step.group == ACTIVE_SELECTION and step.after != step.before
+            if step.event.user_id in player.user_ids
+        ),
+        *(order for order in orders if order.player_id == player.player_id),
+        *tracker_news(truth, player.player_id),
+    ]
+    told.sort(key=attrgetter("loop"))
+    return told
