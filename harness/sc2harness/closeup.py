@@ -1,0 +1,95 @@
+"""One player's game in all the detail that a report's page shows, and the choice of games to show."""
+
+import heapq
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from sc2harness.commands import Order, read_orders
+from sc2harness.discovery.fit import choose_table, name_orders
+from sc2harness.model import Player, Replay
+from sc2harness.multitask import Multitasking, Timeline, measure_multitasking, read_timelines
+from sc2harness.selection import track_selections
+from sc2harness.tables import load_tables
+from sc2harness.truth import read_truth
+from sc2harness.validation import GameResult, Options, PlayerResult, Tolerance, validate
+from sc2harness.validation.results import Tick
+from sc2harness.validation.tolerances import in_force
+
+_NEARBY_ORDERS = 6
+_WORST_TYPES = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Closeup:
+    game: GameResult
+    map_name: str
+    player: Player
+    result: PlayerResult | None
+    """None where the game could not be validated at all."""
+    tolerances: list[Tolerance]
+    worst_types: list[str]
+    """The unit types that add most to the type error."""
+    nearby_orders: list[Order]
+    """The last orders before the first divergence and the first after it, without right-clicks."""
+    multitasking: Multitasking
+    timelines: list[Timeline]
+
+
+def closeups(replay: Replay, options: Options) -> list[Closeup]:
+    """One for each player who has a user."""
+    game = validate(replay, replace(options, ticks=True))
+    results = {result.player_id: result for result in game.players}
+    measures, timelines = measure_multitasking(replay), read_timelines(replay)
+    orders = _named_orders(replay, options) if any(result.first_divergence for result in game.players) else []
+    return [
+        Closeup(
+            game,
+            replay.map_name,
+            player,
+            result := results.get(player.player_id),
+            in_force(options.tolerances, player.race),
+            _worst_types(result.ticks or ()) if result else [],
+            _nearby(orders, result) if result else [],
+            measures[player.player_id],
+            [timeline for timeline in timelines if timeline.player_id == player.player_id],
+        )
+        for player in replay.players
+        if player.user_ids
+    ]
+
+
+def _named_orders(replay: Replay, options: Options) -> list[Order]:
+    steps = track_selections(replay.game_events)
+    orders = read_orders(replay, steps, {})
+    truth = read_truth(replay.tracker_events or [])
+    name_orders(orders, choose_table(replay, steps, orders, truth, load_tables(options.tables)))
+    return orders
+
+
+def _nearby(orders: Sequence[Order], result: PlayerResult) -> list[Order]:
+    if not result.first_divergence:
+        return []
+    own = [order for order in orders if order.player_id == result.player_id and order.link is not None]
+    middle = sum(order.loop <= result.first_divergence.loop for order in own)
+    return own[max(middle - _NEARBY_ORDERS, 0) : middle + _NEARBY_ORDERS]
+
+
+def _worst_types(ticks: Iterable[Tick]) -> list[str]:
+    errors: Counter[str] = Counter()
+    for tick in ticks:
+        for name in sorted(tick.true.keys() | tick.emulated.keys()):
+            errors[name] += abs(tick.true.get(name, 0) - tick.emulated.get(name, 0))
+    return [name for name, error in errors.most_common(_WORST_TYPES) if error]
+
+
+def urgency(game: GameResult) -> tuple[bool, float]:
+    """Sorts the failed games above the others, and each kind by its worst player's mean type error."""
+    errors = [player.type_error.mean for player in game.players if player.type_error]
+    return game.status == "failed", max(errors, default=-1.0)
+
+
+def worth_a_look(games: Iterable[tuple[int, GameResult]], count: int) -> list[int]:
+    """The numbers of the `count` most urgent games that were read."""
+    readable = ((number, game) for number, game in games if game.base_build is not None)
+    return sorted(number for number, _ in heapq.nlargest(count, readable, key=lambda pair: urgency(pair[1])))

@@ -1,0 +1,5 @@
+"""Static HTML pages that open offline. Importing this needs the extra `report`."""
+
+from sc2harness.reports.html.pages import PAGE_NAME, index_pages, page_name, player_page
+
+__all__ = ["PAGE_NAME", "index_pages", "page_name", "player_page"]
