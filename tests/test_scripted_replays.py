@@ -5,8 +5,9 @@ import io
 import mpyq
 import pytest
 
-from sc2harness import model
+from sc2harness import load, model
 from sc2harness.reading import schemas
+from sc2harness.validation import validate
 from tests.support import oracle
 from tests.support.corpus import SCRIPTED
 from tests.support.samples import SAMPLES, sample
@@ -30,6 +31,14 @@ def test_nobody_overspends(name):
     ]
     assert len(samples) > 40
     assert all(stats.minerals >= 0 and stats.supply_used <= stats.supply_made for stats in samples)
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_both_formats_pass_with_equal_scores(name, tmp_path):
+    game = sample(*SAMPLES[name])
+    binary, extracted = (validate(load(write(game, tmp_path / file))) for file in ("a.SC2Replay", "a.json"))
+    assert binary.status == "passed"
+    assert binary.players == extracted.players
 
 
 def test_mpyq_and_s2protocol_read_what_the_scripter_writes():

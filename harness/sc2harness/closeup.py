@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from sc2harness.commands import Order, read_orders
+from sc2harness.commands import RIGHT_CLICK, Order, read_orders
 from sc2harness.discovery.fit import choose_table, name_orders
 from sc2harness.model import Player, Replay
 from sc2harness.multitask import Multitasking, Timeline, measure_multitasking, read_timelines
@@ -18,6 +18,7 @@ from sc2harness.validation.tolerances import in_force
 
 _NEARBY_ORDERS = 6
 _WORST_TYPES = 2
+_MOVES = (RIGHT_CLICK, "Move", "Attack", "Stop", "HoldPosition", "Patrol", "Gather", "ReturnCargo")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +32,7 @@ class Closeup:
     worst_types: list[str]
     """The unit types that add most to the type error."""
     nearby_orders: list[Order]
-    """The last orders before the first divergence and the first after it, without right-clicks."""
+    """The last orders before the first divergence and the first after it, without moves and attacks."""
     multitasking: Multitasking
     timelines: list[Timeline]
 
@@ -70,7 +71,7 @@ def _named_orders(replay: Replay, options: Options) -> list[Order]:
 def _nearby(orders: Sequence[Order], result: PlayerResult) -> list[Order]:
     if not result.first_divergence:
         return []
-    own = [order for order in orders if order.player_id == result.player_id and order.link is not None]
+    own = [order for order in orders if order.player_id == result.player_id and order.name not in _MOVES]
     middle = sum(order.loop <= result.first_divergence.loop for order in own)
     return own[max(middle - _NEARBY_ORDERS, 0) : middle + _NEARBY_ORDERS]
 

@@ -1,6 +1,9 @@
 import io
 import json
+import multiprocessing
+import os
 import pickle
+import random
 import tracemalloc
 import zipfile
 from dataclasses import replace
@@ -216,3 +219,16 @@ def test_a_bomb_is_refused_in_little_memory(put, method, member):
         assert tracemalloc.get_traced_memory()[1] < 5 * limits.MEGABYTE
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_forked_child_leaves_its_parents_pack_alone(put):
+    games = {f"{n}.SC2Replay": random.Random(n).randbytes(3000) for n in range(9)}
+    sources = find_games([put("X.zip", pack(games))])
+    for source, content in zip(sources, games.values(), strict=True):
+        assert source.read_bytes() == content
+        child = multiprocessing.get_context("fork").Process(target=sources[-1].read_bytes)
+        child.start()
+        child.join()
+        assert child.exitcode == 0

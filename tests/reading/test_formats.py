@@ -12,6 +12,7 @@ from sc2harness import load, model
 from sc2harness.info import game_info
 from sc2harness.reading import Source, find_games
 from sc2harness.reading.json_events import mask_positions
+from sc2harness.validation import Options, validate
 from tests.support import mpq, oracle
 from tests.support.corpus import public
 from tests.support.samples import sample
@@ -181,6 +182,8 @@ def test_a_build_without_a_schema_of_its_own(claimed, written):
 def test_a_real_game_through_json(extractor):
     game = load(public("pro/75025-0cd9c475.SC2Replay"))
     again = read(json_bytes(game, extractor))
+    options = Options(until=8064)
+    assert validate(again, options).players == validate(game, options).players != ()
     if extractor >= "2.1.0":
         for command in (event for event in game.game_events if isinstance(event, model.Command)):
             command.flags &= 0xFFFFF  # The extractor has names for 20 flags only.

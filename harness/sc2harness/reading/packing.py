@@ -102,11 +102,14 @@ class _Unpacked:
     """The inner containers that this process used last, each in a temporary file."""
 
     def __init__(self) -> None:
-        self.forget()
-
-    def forget(self) -> None:
         self.lock = threading.RLock()
         self.files: dict[tuple[Path, tuple[Part, ...]], IO[bytes]] = {}
+
+    def after_fork(self) -> None:
+        """A child shares each file's position with its parent. Even closing the buffer would move it."""
+        self.lock = threading.RLock()
+        while self.files:
+            getattr(self.files.popitem()[1], "raw").close()  # noqa: B009
 
     def close(self, keep: int = 0) -> None:
         while len(self.files) > keep:
@@ -132,8 +135,7 @@ class _Unpacked:
 _unpacked = _Unpacked()
 atexit.register(_unpacked.close)
 if hasattr(os, "register_at_fork"):
-    # A forked child would share each file's read position with its parent.
-    os.register_at_fork(after_in_child=_unpacked.forget)
+    os.register_at_fork(after_in_child=_unpacked.after_fork)
 
 
 @contextmanager

@@ -12,9 +12,9 @@ _MAX_INT_BITS = 70
 _MAX_DEPTH = 16
 _PYTHON_TYPES: dict[str, Any] = {"int": int, "bool": bool, "array": list, "struct": dict, "choice": dict}
 
-INT = rb"\x09[\x80-\xff]{0,4}+[\x00-\x7f]"
+INT = rb"\x09[\x80-\xff]{0,4}[\x00-\x7f]"
 """A pattern for an integer of up to five bytes."""
-_NATURAL = rb"\x09(?=[%b])[\x80-\xff]{0,4}+[\x00-\x7f]" % re.escape(bytes(range(0, 256, 2)))
+_NATURAL = rb"\x09(?=[%b])[\x80-\xff]{0,4}[\x00-\x7f]" % re.escape(bytes(range(0, 256, 2)))
 _SHORT_BLOB = rb"\x02(?:%b)" % b"|".join(rb"\x%02x.{%d}" % (2 * size, size) for size in range(64))
 
 
@@ -144,7 +144,7 @@ def pattern(shape: Shape, fields: Sequence[str]) -> re.Pattern[bytes]:
             case ("optional", part):
                 return rb"\x04(?:\x00|\x01%b)" % source(part, path, optional=True)
             case ("array", _, ("int", *_)):
-                return rb"\x00[\x80-\xff]{0,4}+[\x00-\x7f](?:%b)*+" % INT
+                return rb"\x00[\x80-\xff]{0,4}[\x00-\x7f](?:%b){0,1024}(?!\x09)" % INT
             case ("int", low, _):
                 value = INT if low < 0 else _NATURAL
             case ("blob", _):

@@ -83,6 +83,14 @@ def _svg(axes: Axes, title: str) -> Markup:
     return Markup(f'<svg role="img" aria-label="{escape(safe(title))}" viewBox={box}>{body}')
 
 
+def _mark(axes: Axes, loop: int | None) -> None:
+    """The triangle shows even where the line lies on an axis."""
+    if loop is not None:
+        axes.axvline(
+            loop, color=DIVERGENCE, linestyle="--", linewidth=1.2, marker="v", markevery=[1], clip_on=False
+        )
+
+
 def _thinned(points: Sequence[Point]) -> list[Point]:
     """Of each run of points the one furthest off, so that thinning hides no error."""
     size = max(math.ceil(len(points) / _MAX_POINTS), 1)
@@ -91,10 +99,14 @@ def _thinned(points: Sequence[Point]) -> list[Point]:
 
 
 def comparison(
-    title: str, unit: str, points: Sequence[Point], bands: Sequence[Tolerance], divergence: int | None
+    title: str,
+    unit: str,
+    points: Sequence[Point],
+    bands: Sequence[Tolerance],
+    end: int,
+    divergence: int | None,
 ) -> Markup:
     """True against emulated. Each tolerance is a band around the truth, up to the end of its window."""
-    end = points[-1].loop
     loops, true, emulated = zip(*_thinned(points), strict=True)
     with _axes(title, unit, end, 4.7, 2.6) as axes:
         for band in bands:
@@ -103,8 +115,7 @@ def comparison(
             axes.fill_between(loops[:shown], low, high, color=BAND, alpha=0.35, linewidth=0)
         axes.plot(loops, true, color=TRUE, linewidth=2.0)
         axes.plot(loops, emulated, color=EMULATED, linewidth=1.1)
-        if divergence is not None:
-            axes.axvline(divergence, color=DIVERGENCE, linestyle="--", linewidth=1.2)
+        _mark(axes, divergence)
         axes.set_ylim(min(0, *emulated), max(axes.get_ylim()[1], 1))
         axes.yaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
         axes.grid(axis="y")
@@ -127,8 +138,11 @@ def _columns(spans: Sequence[Span], width: int) -> Iterator[tuple[int, int, str]
 
 
 def control_groups(timeline: Timeline, title: str, inches: float, divergence: int | None) -> Markup:
-    """The active selection, then the groups in keyboard order, each with its recalls beneath it."""
-    order = [*range(1, 10), 0]
+    """The active selection, then the groups in keyboard order, each with its recalls beneath it.
+
+    Bots use no groups, and get the first row only.
+    """
+    order = [*range(1, 10), 0] if any(timeline.groups) or any(timeline.recalls) else []
     width = max(math.ceil(timeline.end_loop / (inches * 60)), 1)
     boxes: dict[str, list[Path]] = {}
     for row, spans in enumerate([timeline.active, *(timeline.groups[group] for group in order)]):
@@ -141,15 +155,15 @@ def control_groups(timeline: Timeline, title: str, inches: float, divergence: in
         for row, group in enumerate(order, 1)
         for column in sorted({loop // width for loop in timeline.recalls[group]})
     ]
-    with _axes(title, "control group", timeline.end_loop, inches, 3.9) as axes:
+    height = 1.1 + 0.28 * len(order)
+    with _axes(title, "control group" if order else "", timeline.end_loop, inches, height) as axes:
         for colour, paths in boxes.items():
             axes.add_artist(PathPatch(Path.make_compound_path(*paths), facecolor=colour, linewidth=0))
         if recalls:
             axes.add_artist(PathPatch(Path.make_compound_path(*recalls), fill=False, linewidth=0.5))
-        if divergence is not None:
-            axes.axvline(divergence, color=DIVERGENCE, linestyle="--", linewidth=1.2)
-        axes.set_yticks(range(11), ["active", *map(str, order)])
-        axes.set_ylim(10.6, -0.6)
+        _mark(axes, divergence if (divergence or 0) <= timeline.end_loop else None)
+        axes.set_yticks(range(len(order) + 1), ["active", *map(str, order)])
+        axes.set_ylim(len(order) + 0.6, -0.6)
         axes.tick_params(axis="y", length=0)
         axes.yaxis.labelpad = -8
         axes.grid(axis="x")

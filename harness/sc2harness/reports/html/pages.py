@@ -66,10 +66,13 @@ def _comparisons(closeup: Closeup) -> Iterator[Markup]:
     if not result:
         return
     divergence = result.first_divergence.loop if result.first_divergence else None
+    end = max(
+        (moment.loop for moments in (result.ticks, result.samples) for moment in moments or ()), default=0
+    )
 
     def chart(title: str, unit: str, points: list[Point], measure: str = "") -> Markup:
         bands = [band for band in closeup.tolerances if band.measure.removesuffix("_max") == measure]
-        return charts.comparison(title, unit, points, bands, divergence)
+        return charts.comparison(title, unit, points, bands, end, divergence)
 
     if ticks := result.ticks:
         totals = [Point(tick.loop, sum(tick.true.values()), sum(tick.emulated.values())) for tick in ticks]
