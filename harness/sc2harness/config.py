@@ -39,7 +39,7 @@ def _limit(measure: Measure, value: object) -> float:
         limit: float = msgspec.convert(value, _Share if is_share else _Error)
     except msgspec.ValidationError:
         wanted = "a share from 0 to 1, such as 0.9" if is_share else "a number from 0 up, such as 2.5"
-        raise ConfigError(f'{measure} is {value!r}; write {wanted}, or "off"') from None
+        raise ConfigError(f'{measure} is {value!r}; write {wanted} without quotes, or "off"') from None
     return limit
 
 

@@ -107,6 +107,12 @@ def test_workers_do_not_outlive_a_killed_run(tmp_path):
     assert eventually(lambda: has_ended(worker))
 
 
+def test_a_malformed_scheduler_address_is_one_line():
+    pytest.importorskip("distributed")
+    status, _, err = finish(start("validate", PVT, "--scheduler", "127.0.0.1"))
+    assert (status, len(err.splitlines()), "missing port" in err) == (2, 1, True)
+
+
 def test_a_cluster_gives_the_same_output_without_a_shared_disk_and_despite_a_lost_worker(tmp_path):
     distributed = pytest.importorskip("distributed")
     (tmp_path / "tables").mkdir()

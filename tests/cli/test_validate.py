@@ -63,6 +63,14 @@ def test_text_has_a_row_for_each_player_and_a_verdict():
     assert verdict == "2 games: 2 passed. Verdict: passed."
 
 
+def test_on_a_narrow_terminal_each_name_has_its_own_line(monkeypatch):
+    monkeypatch.setattr("sc2harness.reports.validation_text.would_wrap", lambda line: True)
+    Path("games/a.SC2Replay").write_bytes(b"")
+    lines = validate("games", status=1).stdout.splitlines()
+    firsts = [Path(line.split()[0]).stem for line in lines[:6]]
+    assert firsts == ["player", "a", "-", "b", "1", "2"]
+
+
 def test_a_failure_says_why_when_what_and_after_which_orders():
     result = validate("games/a.SC2Replay", *IDLE, status=1)
     for expected in ("births_matched is 0, below", "Probe, true 13, emulated 12", "TrainProbe, 1 selected"):

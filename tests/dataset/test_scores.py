@@ -85,7 +85,7 @@ def test_summary():
         CommonDivergence("Roach", "too few", 7, 700),
         CommonDivergence("Drone", "too many", 3, 200),
     ]
-    assert "5.00 / 9.00 / 10.00" in text
+    assert "5.00/9.00/10.00" in text
     assert "too few Roach" in text
 
 

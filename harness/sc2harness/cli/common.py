@@ -10,6 +10,7 @@ inside its body, so that `--help` stays quick.
 """
 
 import errno
+import logging
 import math
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -80,6 +81,8 @@ def open_executor(jobs: int | None, time_limit: float, scheduler: str | None) ->
         from sc2harness.dataset.cluster import Cluster
     except ImportError as error:
         raise ConfigError(f"--scheduler needs the extra `dask` of sc2harness ({error})") from error
+    # Dask logs a traceback for each failed reconnection. What matters reaches the user as our error.
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
     return Cluster(scheduler, limit)
 
 

@@ -10,7 +10,7 @@ DEFAULT_TIME_LIMIT = 300.0
 Paths = Annotated[
     list[Path],
     typer.Argument(
-        metavar="PATH...", help="Replays, SC2EGSet JSON files, zips, or folders of these.", show_default=False
+        metavar="PATH", help="Replays, SC2EGSet JSON files, zips, or folders of these.", show_default=False
     ),
 ]
 OnePath = Annotated[

@@ -7,10 +7,12 @@ also gives a cluster the time limit, and the use of every thread's core.
 import multiprocessing
 import uuid
 from collections.abc import Callable
+from concurrent.futures import CancelledError
 from contextlib import suppress
 from typing import Any, TypeVar
 
 from distributed import Client, KilledWorker, WorkerPlugin, get_worker
+from distributed.comm.addressing import resolve_address
 
 from sc2harness.dataset import fingerprints
 from sc2harness.dataset.executors import Executor, Failure
@@ -20,7 +22,8 @@ from sc2harness.reading import Source
 
 T = TypeVar("T")
 
-_CONNECT_SECONDS = 30
+_CONNECT_SECONDS = 10
+_FIRST_WORKER_SECONDS = 60
 
 
 class _Hosting(WorkerPlugin):
@@ -54,11 +57,13 @@ class Cluster(Executor):
     def __init__(self, address: str, time_limit: float | None = None) -> None:
         self._plugin = f"sc2harness-{uuid.uuid4().hex}"
         try:
+            # A Client that fails on a malformed address also holds up the exit for a minute.
+            resolve_address(address)
             self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise ConfigError(f"no Dask scheduler answers at {address}: {error}") from error
         try:
-            self._client.wait_for_workers(1, _CONNECT_SECONDS)
+            self._client.wait_for_workers(1, _FIRST_WORKER_SECONDS)
             self._client.register_plugin(_Hosting(time_limit), name=self._plugin)
             # One more game per thread is on its way while the first runs.
             self.slots = 2 * sum(self._client.nthreads().values())
@@ -73,6 +78,8 @@ class Cluster(Executor):
             result: T | Failure = future.result()
         except KilledWorker:
             return Failure("worker lost", "every Dask worker that was given this game died")
+        except CancelledError as error:
+            raise HarnessError("the Dask scheduler was lost, or it cancelled the run") from error
         except Exception as error:
             raise HarnessError(f"the Dask cluster failed: {type(error).__name__}: {error}") from error
         return result

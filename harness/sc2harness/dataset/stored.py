@@ -33,11 +33,13 @@ def read_stored(path: Path, kind: type[T], what: str) -> T:
         document = json.loads(path.read_bytes())
         found = document.pop("format", None) if isinstance(document, dict) else None
         if type(found) is not int:
-            raise ValueError("it has no format version")
+            raise ValueError("it has no format version, as a whole number under `format`")
         if found != FORMAT:
             raise ConfigError(f"{path} has format {found}, and this release reads format {FORMAT}")
         return msgspec.convert(document, kind)
     except OSError as error:
         raise ConfigError(f"{path} cannot be read: {error.strerror}") from None
+    except json.JSONDecodeError as error:
+        raise ConfigError(f"{path} is not valid JSON: {error}") from None
     except (ValueError, msgspec.ValidationError, RecursionError) as error:
         raise ConfigError(f"{path} is not {what}: {error}") from None

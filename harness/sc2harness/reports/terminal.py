@@ -32,32 +32,36 @@ def _cell(value: object) -> str:
 
 
 def table(headers: Sequence[str], rows: Iterable[Sequence[object]], right: Collection[str] = ()) -> str:
-    """A table that fits and is coloured on a terminal, and has one whole row per line when piped.
+    """A table with one whole row per line, coloured on a terminal.
 
     None shows as `-`. A `rich.text.Text` cell keeps its style. `right` names the right-aligned columns.
     """
     drawn = Table(box=None, pad_edge=False, header_style="bold")
     for header in headers:
-        drawn.add_column(Text(header), justify="right" if header in right else "left", overflow="fold")
+        drawn.add_column(Text(header), justify="right" if header in right else "left")
     for row in rows:
         drawn.add_row(*(Text(_cell(cell), cell.style if isinstance(cell, Text) else "") for cell in row))
-    on_terminal = sys.stdout.isatty()
     text = io.StringIO()
     Console(
         file=text,
-        force_terminal=on_terminal and not Console().legacy_windows,
+        force_terminal=sys.stdout.isatty() and not Console().legacy_windows,
         force_jupyter=False,
         legacy_windows=False,
-        width=shutil.get_terminal_size().columns if on_terminal else _UNLIMITED_WIDTH,
+        width=_UNLIMITED_WIDTH,
         height=1,
     ).print(drawn)
     return "".join(f"{line.rstrip()}\n" for line in text.getvalue().splitlines())
 
 
+def would_wrap(line: str) -> bool:
+    """Whether standard output is a terminal that is too narrow for the line."""
+    return sys.stdout.isatty() and Text.from_ansi(line).cell_len > shutil.get_terminal_size().columns
+
+
 def listing(
     headers: Sequence[str], rows: Iterable[Sequence[object]], right: Collection[str] = ()
 ) -> Iterator[str]:
-    """The lines of a piped `table`, quick enough for tens of thousands of rows."""
+    """The lines of a `table` without colour, quick enough for tens of thousands of rows."""
     lines = [list(headers), *([_cell(cell) for cell in row] for row in rows)]
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
     for line in lines:

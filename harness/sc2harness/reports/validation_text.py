@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain, islice
 
 from rich.text import Text
 
@@ -10,7 +11,7 @@ from sc2harness.config import format_until
 from sc2harness.dataset.summary import Group, Summary
 from sc2harness.dataset.verdict import Judged, Run
 from sc2harness.reports.findings import change_line, explanation
-from sc2harness.reports.terminal import listing, safe, table
+from sc2harness.reports.terminal import listing, safe, table, would_wrap
 from sc2harness.validation.results import PlayerResult
 from sc2harness.validation.tolerances import Measure, Tolerance
 
@@ -26,9 +27,7 @@ _GROUP_MEASURES: tuple[Measure, ...] = ("unit_error", "type_error", "births_matc
 def text_report(run: Run) -> Iterator[str]:
     games = sum(run.summary.statuses.values())
     if games:
-        rows = (row for game in run for row in _rows(game))
-        right = ("player", "selection violations")
-        yield from [table(_HEADERS, rows, right)] if games <= _DRAWN_GAMES else listing(_HEADERS, rows, right)
+        yield from _table(run, coloured=games <= _DRAWN_GAMES)
     for game in run:
         yield from _details(game)
     yield from _notes(run)
@@ -39,6 +38,24 @@ def text_report(run: Run) -> Iterator[str]:
         yield f"Tolerances: {', '.join(map(_tolerance, run.tolerances)) or 'none'}.\n"
     yield from _baseline(run)
     yield f"{_counts(run.summary)}. Verdict: {run.verdict}.\n"
+
+
+def _table(run: Run, coloured: bool) -> Iterator[str]:
+    def lines(first_column: int) -> Iterator[str]:
+        rows = (row[first_column:] for game in run for row in _rows(game))
+        arguments = _HEADERS[first_column:], rows, ("player", "selection violations")
+        return iter(table(*arguments).splitlines(keepends=True)) if coloured else listing(*arguments)
+
+    wide = lines(0)
+    if not would_wrap(header := next(wide)):
+        yield from chain([header], wide)
+        return
+    # Each game's name gets a line of its own.
+    narrow = lines(1)
+    yield next(narrow)
+    for game in run:
+        yield safe(game.row.result.file) + "\n"
+        yield from islice(narrow, len(game.row.result.players) or 1)
 
 
 def _rows(game: Judged) -> Iterator[tuple[object, ...]]:
@@ -90,13 +107,13 @@ def _notes(run: Run) -> Iterator[str]:
 
 def _group_row(name: object, group: Group) -> tuple[object, ...]:
     spreads = (group.measures.get(measure) for measure in _GROUP_MEASURES)
-    cells = (spread and f"{spread.p50:.2f} / {spread.p90:.2f} / {spread.worst:.2f}" for spread in spreads)
+    cells = (spread and f"{spread.p50:.2f}/{spread.p90:.2f}/{spread.worst:.2f}" for spread in spreads)
     return name, group.games, group.passed, group.failed, group.selection_violations, *cells
 
 
 def _summary(summary: Summary) -> Iterator[str]:
     headers = ("games", "passed", "failed", "violations", *(m.replace("_", " ") for m in _GROUP_MEASURES))
-    yield "\nPlayers' scores as median / 90th percentile / worst:\n"
+    yield "\nPlayers' scores as median/90th percentile/worst:\n"
     groups = [
         ("all", summary.overall),
         *summary.by_matchup.items(),
