@@ -35,11 +35,10 @@ def command(
     output_format: RowsFormat = "text",
 ) -> None:
     """Show selections and control groups over time, or at one moment."""
-    loop = None if at is None else parse_time(at)
     replay = one_game(path).load()
     history = read_selections(replay)
     rows: Iterable[_Row]
-    if loop is None:
+    if at is None:
         changes = history.changes(player)
         if not changes:
             raise ConfigError(f"{replay.file} holds no selection to show")
@@ -49,6 +48,7 @@ def command(
         ]
         text = _listing(rows)
     else:
+        loop = parse_time(at)
         if loop > replay.loops:
             raise ConfigError(f"--at {at} is after the end of the game, {format_time(replay.loops)}")
         player_ids = [p.player_id for p in replay.players if p.user_ids] if player is None else [player]
@@ -64,16 +64,16 @@ def command(
             for state in states
             for group, units in enumerate((*state.groups, state.active))
         ]
-        text = _moment(states)
+        text = _moment(states, at.strip())
     emit(text if output_format == "text" else _data(rows, output_format))
 
 
-def _moment(states: list[SelectionState]) -> Iterator[str]:
+def _moment(states: list[SelectionState], time: str) -> Iterator[str]:
     from sc2harness.reports.terminal import safe
 
     for state in states:
         gap = "" if state is states[0] else "\n"
-        yield f"{gap}player {state.player_id}, user {state.user_id}, at {format_time(state.loop)}\n"
+        yield f"{gap}player {state.player_id}, user {state.user_id}, at {time}\n"
         yield from (f"{safe(line)}\n" for line in describe_state(state))
 
 
