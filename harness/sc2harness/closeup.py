@@ -18,7 +18,17 @@ from sc2harness.validation.tolerances import in_force
 
 _NEARBY_ORDERS = 6
 _WORST_TYPES = 2
-_MOVES = (RIGHT_CLICK, "Move", "Attack", "Stop", "HoldPosition", "Patrol", "Gather", "ReturnCargo")
+_MOVES = (
+    RIGHT_CLICK,
+    "Move",
+    "ScanMove",
+    "Attack",
+    "Stop",
+    "HoldPosition",
+    "Patrol",
+    "Gather",
+    "ReturnCargo",
+)
 
 
 @dataclass(frozen=True, slots=True)

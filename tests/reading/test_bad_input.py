@@ -167,7 +167,9 @@ def test_json_events_out_of_order():
 
 def test_a_member_past_the_limit_or_past_its_own_claim():
     name = "replay.game.events"
-    with pytest.raises(TooLargeError, match=name):
+    with pytest.raises(TooLargeError, match="times the size of the file"):
+        load(mpq.archive(HEADER, STREAMS, sizes={name: limits.LARGE_STREAM_BYTES + 1}))
+    with pytest.raises(TooLargeError, match="the limit is 64 MB"):
         load(mpq.archive(HEADER, STREAMS, sizes={name: limits.MAX_STREAM_BYTES + 1}))
     with pytest.raises(DamagedError, match="longer than it claims"):
         load(mpq.archive(HEADER, STREAMS | {name: bytes(limits.MEGABYTE)}, sizes={name: 1000}))

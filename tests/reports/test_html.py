@@ -33,7 +33,11 @@ def failing_game():
     protoss.select(4, protoss.town_hall)
     protoss.set_group(6, 4)
     protoss.recall(8, 4)
-    for loop in range(10, 1700, 280):
+    protoss.train(10, "Probe")
+    protoss.select(290, protoss.workers[0])
+    protoss.build(300, "Pylon", (30, 90))
+    protoss.recall(400, 4)
+    for loop in range(440, 1700, 280):
         protoss.train(loop, "Probe")
     protoss.birth(450, "Zealot", protoss.town_hall)
     script.player("Zerg", user_ids=())

@@ -14,7 +14,7 @@ from typing import Any
 import mpyq
 
 from sc2harness.errors import DamagedError, NotAReplayError, TooLargeError
-from sc2harness.reading.limits import MAX_ARCHIVE_MEMBERS, MAX_STREAM_BYTES, MEGABYTE
+from sc2harness.reading import limits
 from sc2harness.reading.packing import PackingError, inflate
 
 _MAGIC = b"MPQ\x1b"
@@ -25,8 +25,8 @@ class _Tables(mpyq.MPQArchive):  # type: ignore[misc]
     def read_table(self, table_type: str) -> Any:
         if self.header["magic"] != b"MPQ\x1a":
             raise ValueError("its second header is missing")
-        if self.header[f"{table_type}_table_entries"] > MAX_ARCHIVE_MEMBERS:
-            raise ValueError(f"it claims over {MAX_ARCHIVE_MEMBERS} members")
+        if self.header[f"{table_type}_table_entries"] > limits.MAX_ARCHIVE_MEMBERS:
+            raise ValueError(f"it claims over {limits.MAX_ARCHIVE_MEMBERS} members")
         return super().read_table(table_type)
 
 
@@ -55,8 +55,11 @@ class Archive:
             block = self._tables.block_table[entry.block_table_index]
         except IndexError:
             raise DamagedError(self._file, "the archive's index is corrupt", stream) from None
-        if block.size > MAX_STREAM_BYTES:
-            cause = f"it claims {block.size:,} bytes; the limit is {MAX_STREAM_BYTES // MEGABYTE} MB"
+        if block.size > limits.MAX_STREAM_BYTES:
+            cause = f"it claims {block.size:,} bytes; the limit is {limits.MAX_STREAM_BYTES >> 20} MB"
+            raise TooLargeError(self._file, cause, stream)
+        if block.size > max(limits.LARGE_STREAM_BYTES, limits.MAX_EXPANSION * len(self._data)):
+            cause = f"it unpacks to over {limits.MAX_EXPANSION} times the size of the file"
             raise TooLargeError(self._file, cause, stream)
         try:
             return self._content(block)

@@ -21,7 +21,9 @@ MAX_ZIP_DEPTH = 4
 """Zips inside one another, the outermost included."""
 
 MAX_EXPANSION = 200
-"""The zips and JSON arrays inside a zip may together unpack to this many times its size."""
+"""How many times its file's size a large stream may be, or the zips and arrays in a zip together."""
+
+LARGE_STREAM_BYTES = 8 * MEGABYTE
 
 MAX_ARRAY_GAMES = 100_000
 """Lines of one JSON array."""
