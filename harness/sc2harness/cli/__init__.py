@@ -5,15 +5,15 @@ import io
 import os
 import sys
 from collections.abc import Callable
-from importlib import import_module, util
 from typing import Annotated
 
 import typer
 
+from sc2harness.cli import fetch, info, multitask, report, selections, validate
 from sc2harness.cli.common import FAILED, INTERRUPTED, NOTHING_CHECKED, PIPE_CLOSED, emit, warn
 from sc2harness.errors import ConfigError, HarnessError
 
-_COMMANDS = ("validate", "selections", "commands", "discover", "multitask", "report", "info", "fetch")
+_COMMANDS = (validate, selections, multitask, report, info, fetch)
 
 app = typer.Typer(
     name="sc2harness",
@@ -71,9 +71,8 @@ def _with_exit_status(command: Callable[..., None]) -> Callable[..., None]:
     return guarded
 
 
-for _name in _COMMANDS:
-    if util.find_spec(f"{__name__}.{_name}"):
-        app.command(_name)(_with_exit_status(import_module(f"{__name__}.{_name}").command))
+for _module in _COMMANDS:
+    app.command(_module.__name__.rpartition(".")[2])(_with_exit_status(_module.command))
 
 
 def main() -> None:
