@@ -1,5 +1,48 @@
-"""Checks what StarCraft II players pressed against what happened in their replays."""
+"""Checks what StarCraft II players pressed against what happened in their replays.
 
-from sc2harness.reading import load
+The names here, `model`, `errors` and `emulator.protocol` are the public interface. Each name is
+imported on first use, because pytest imports this package at every start.
+"""
 
-__all__ = ["load"]
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from sc2harness.discovery.fit import named_orders
+    from sc2harness.multitask import measure_multitasking
+    from sc2harness.reading import find_games, load
+    from sc2harness.selection_history import read_selections
+    from sc2harness.truth import read_truth
+    from sc2harness.validation import Options, Tolerance, validate
+
+__all__ = [
+    "Options",
+    "Tolerance",
+    "find_games",
+    "load",
+    "measure_multitasking",
+    "named_orders",
+    "read_selections",
+    "read_truth",
+    "validate",
+]
+
+_HOMES = {
+    "discovery.fit": ("named_orders",),
+    "multitask": ("measure_multitasking",),
+    "reading": ("find_games", "load"),
+    "selection_history": ("read_selections",),
+    "truth": ("read_truth",),
+    "validation": ("Options", "Tolerance", "validate"),
+}
+
+
+def __getattr__(name: str) -> object:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -9,7 +9,8 @@ LOOPS_PER_MINUTE = 1344
 
 
 def format_time(loop: int) -> str:
-    minutes, seconds = divmod(loop * 60 // LOOPS_PER_MINUTE, 60)
+    """The time that has been reached by the end of `loop`, so that it undoes `parse_time`."""
+    minutes, seconds = divmod((loop * 60 + 59) // LOOPS_PER_MINUTE, 60)
     return f"{minutes}:{seconds:02}"
 
 

@@ -102,7 +102,11 @@ def _mark_hallucinations(units: list[Unit]) -> None:
     """Where the tracker names no creators, a Protoss unit born away from every producer is not real."""
     producers = [unit for unit in units if unit.types[0][1] in _PROTOSS_PRODUCERS]
     for unit in units:
-        if unit.first_loop and unit.finished_loop == unit.first_loop and COUNTED.get(unit.types[0][1]) == "Protoss":
+        if (
+            unit.first_loop
+            and unit.finished_loop == unit.first_loop
+            and COUNTED.get(unit.types[0][1]) == "Protoss"
+        ):
             unit.hallucinated = not any(
                 hypot(producer.x - unit.x, producer.y - unit.y) <= _SPAWN_CELLS
                 for producer in producers

@@ -5,33 +5,42 @@ their command indexes. Between two builds the shift is therefore constant over l
 """
 
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from sc2harness.discovery.evidence import Evidence
+from sc2harness.discovery.usage import NEARLY_ALL, Usage
 from sc2harness.tables.model import Ability, Pair
 
 _ANCHOR, _AGREES, _DIFFERS, _SHIFT_CHANGE = 6.0, 2.0, -3.0, 2.5
+_MARGIN = 2.0
 _SLACK = 12
 """How far a shift may lie beyond those that commonly named abilities show."""
 
 _LEAST_ANCHORS = 3
 
 
-def _identity(ability: Ability) -> tuple[str | None, str | None, int]:
-    return ability.name, None if ability.product else ability.caster, ability.index
+def _agrees(usage: Usage, ability: Ability) -> bool:
+    aims = {usage.aim, ability.target}
+    swapped = aims in ({"point", "unit"}, {"point", "own building"}) and not ability.product
+    rare_caster = (
+        ability.caster and not ability.contradictions and usage.caster_share(ability.caster) < NEARLY_ALL
+    )
+    return not (swapped or usage.contradicts(ability) or (usage.sampled and rare_caster))
 
 
 def _likeness(ours: Ability | None, theirs: Ability | None, evidence: Evidence, pair: Pair) -> float:
     if theirs is None:
         return 0
     if ours is not None:
-        return _ANCHOR if _identity(ours) == _identity(theirs) else _DIFFERS
+        return _ANCHOR if ours.identity == theirs.identity else _DIFFERS
     usage = evidence.usages[pair]
-    if usage.contradicts(theirs):
+    if not usage.sampled:
+        return 0
+    if not _agrees(usage, theirs):
         return _DIFFERS
-    return 0 if not usage.sampled else _AGREES if theirs.caster else _AGREES / 2
+    return _AGREES if theirs.caster else _AGREES / 2
 
 
 def _best_paths(scores: list[list[float]]) -> list[list[float]]:
@@ -43,13 +52,15 @@ def _best_paths(scores: list[list[float]]) -> list[list[float]]:
     return totals
 
 
-def _shifts(evidence: Evidence, named: Mapping[Pair, Ability], theirs: Mapping[Pair, Ability]) -> dict[int, int]:
+def _shifts(
+    evidence: Evidence, named: Mapping[Pair, Ability], theirs: Mapping[Pair, Ability]
+) -> dict[int, int]:
     """The shift at each link in use here, where one shift explains the commands better than any other."""
-    their_links = {_identity(ability): ability.link for ability in theirs.values()}
+    their_links = {ability.identity: ability.link for ability in theirs.values()}
     anchors = sorted(
-        ability.link - their_links[_identity(ability)]
+        ability.link - their_links[ability.identity]
         for ability in named.values()
-        if _identity(ability) in their_links and ability.pair in evidence.usages
+        if ability.identity in their_links and ability.pair in evidence.usages
     )
     if len(anchors) < _LEAST_ANCHORS:
         return {}
@@ -68,9 +79,11 @@ def _shifts(evidence: Evidence, named: Mapping[Pair, Ability], theirs: Mapping[P
     forward, backward = _best_paths(scores), _best_paths(scores[::-1])[::-1]
     shifts = {}
     for link, own, ahead, behind in zip(pairs, scores, forward, backward, strict=True):
-        through = sorted((a + b - s, s, shift) for a, b, s, shift in zip(ahead, behind, own, options, strict=True))
+        through = sorted(
+            (a + b - s, s, shift) for a, b, s, shift in zip(ahead, behind, own, options, strict=True)
+        )
         total, score, shift = through[-1]
-        if total > through[-2][0] and score > 0:
+        if total >= through[-2][0] + _MARGIN and score > 0:
             shifts[link] = shift
     return shifts
 
@@ -81,16 +94,18 @@ def line_up(
     """The entries of `theirs`, from `base_build`, that are missing here and whose link here is certain."""
     shifts = _shifts(evidence, named, theirs)
     sure = sorted((link - shift, shift) for link, shift in shifts.items())
+    missing = Counter(a.identity for a in theirs.values()) - Counter(a.identity for a in named.values())
     made = {ability.name for ability in named.values() if ability.product}
     for ability in theirs.values():
         after = bisect_left(sure, (ability.link,))
-        if after < len(sure) and sure[after][0] == ability.link:
-            shift = sure[after][1]
-        elif 0 < after < len(sure) and sure[after - 1][1] == sure[after][1]:
+        if (after < len(sure) and sure[after][0] == ability.link) or (
+            0 < after < len(sure) and sure[after - 1][1] == sure[after][1]
+        ):
             shift = sure[after][1]
         else:
             continue
         lent = replace(ability, link=ability.link + shift, loops=None, known_by=f"build {base_build}")
         usage = evidence.usages.get(lent.pair)
-        if lent.pair not in named and lent.name not in made and not (usage and usage.contradicts(lent)):
+        wanted = missing[lent.identity] and lent.name not in made
+        if wanted and lent.pair not in named and (usage is None or _agrees(usage, lent)):
             yield lent

@@ -116,7 +116,9 @@ class _Orders:
         return not any(order.loop - _BOOST_LOOPS <= loop <= effect.loop for loop in casts)
 
 
-def correlate(orders: list[Order], effects: list[Effect], truth: Truth) -> dict[tuple[Pair, Outcome], Correlation]:
+def correlate(
+    orders: list[Order], effects: list[Effect], truth: Truth
+) -> dict[tuple[Pair, Outcome], Correlation]:
     actor_tags = {tag for effect in effects for tag in effect.actor_tags}
     building_tags = {unit.unit_tag for unit in truth.units if is_building(unit.types[0][1])}
     linked = [order for order in orders if order.link is not None]

@@ -34,17 +34,20 @@ class _Layout:
         for ability in list(found):
             self.abilities.setdefault(ability.pair, with_support(ability, self.total))
 
-    def infer(self, least_effects: int, least_commands: int) -> None:
+    def infer_products(self, least_effects: int) -> None:
         self.learn(infer_products(self.total, self.abilities, least_effects))
         self.learn(infer_siblings(self.total, self.abilities))
-        self.learn(infer_signatures(self.total, self.abilities, least_commands))
+
+    def infer_signatures(self, least_commands: int, plain_too: bool = True) -> None:
+        self.learn(infer_signatures(self.total, self.abilities, least_commands, plain_too))
 
 
 def _landmarks(game: Evidence) -> dict[str, int]:
     """Numbers that one game shows beyond doubt. Games that differ in any do not share a table."""
     found = {f"unit {name}": link for link, name in game.unit_links.items()}
     single = _Layout(total=game)
-    single.infer(_SURE_EFFECTS, _FEW_COMMANDS)
+    single.infer_products(_SURE_EFFECTS)
+    single.infer_signatures(_FEW_COMMANDS)
     for ability in single.abilities.values():
         name = ability.name or ""
         sure = ability.known_by in ("egg", "place") or name.startswith(("ChronoBoost", "Morph", "KD8"))
@@ -66,7 +69,9 @@ def _layouts(games: Iterable[Evidence]) -> list[_Layout]:
     merged: list[_Layout] = []
     for previous, build in pairwise([0, *sorted(by_build)]):
         for layout in by_build[build]:
-            near = (known for known in merged if previous in known.builds and build - previous <= _NEAR_BUILDS)
+            near = (
+                known for known in merged if previous in known.builds and build - previous <= _NEAR_BUILDS
+            )
             earlier = next((known for known in near if known.admits(layout.landmarks)), None)
             if earlier is None:
                 merged.append(layout)
@@ -79,19 +84,35 @@ def _layouts(games: Iterable[Evidence]) -> list[_Layout]:
     return merged
 
 
-def _borrow(layouts: list[_Layout], known: Sequence[Table]) -> None:
-    """Line each layout up with its nearest neighbours. Only what a build showed itself is lent on."""
-    lenders = [*known, *(Table("", own.total.base_builds, own.abilities) for own in layouts)]
-    lenders = [
-        replace(table, abilities={p: a for p, a in table.abilities.items() if a.name and not _is_lent(a)})
-        for table in lenders
-    ]
-    for layout in layouts:
-        build = layout.total.base_builds[0]
-        nearest = sorted(lenders, key=lambda table: table.distance(build))
-        richest = sorted(lenders, key=lambda table: -len(table.abilities))
-        for table in dict.fromkeys(nearest[:_NEIGHBOURS] + richest[: _NEIGHBOURS // 2]):
-            layout.learn(line_up(layout.total, layout.abilities, table.abilities, table.base_builds[0]))
+def _borrow(layout: _Layout, lenders: Sequence[Table]) -> None:
+    """Line a layout up with its nearest neighbours, and then with those that know the most."""
+    build = layout.total.base_builds[0]
+    nearest = sorted(lenders, key=lambda table: table.distance(build))
+    richest = sorted(lenders, key=lambda table: -table.games)
+    for table in dict.fromkeys(nearest[:_NEIGHBOURS] + richest[: _NEIGHBOURS // 2]):
+        # A name that was lent, and that no command then confirmed, is not lent on.
+        shown = {p: a for p, a in table.abilities.items() if a.name and (a.support or not _is_lent(a))}
+        layout.learn(line_up(layout.total, layout.abilities, shown, table.base_builds[0]))
+
+
+def _name(layouts: list[_Layout], neighbours: Sequence[Table] | None) -> None:
+    """The surer evidence first: effects and telling targets, then a neighbour, then the caster alone."""
+
+    def lenders(among: Iterable[_Layout]) -> list[Table]:
+        new = (Table("", own.total.base_builds, own.abilities, games=own.total.games) for own in among)
+        return [] if neighbours is None else [*neighbours, *new]
+
+    layouts = sorted(layouts, key=lambda layout: -layout.total.games)
+    for number, layout in enumerate(layouts):
+        layout.infer_products(_SURE_EFFECTS)
+        layout.infer_signatures(_SURE_COMMANDS // 2, plain_too=False)
+        _borrow(layout, lenders(layouts[:number]))
+        layout.infer_signatures(_SURE_COMMANDS)
+    for _ in range(2):
+        for layout in layouts:
+            _borrow(layout, lenders(other for other in layouts if other is not layout))
+            layout.infer_products(1)
+            layout.infer_signatures(_FEW_COMMANDS)
 
 
 def _is_lent(ability: Ability) -> bool:
@@ -119,9 +140,13 @@ def _table(layout: _Layout, name: str, measurements: tuple[Measurement, ...]) ->
     evidence = layout.total
     times = sorted((m.votes, m.subject, int(m.values[0])) for m in measurements if m.quantity == "loops")
     loops = {subject: value for _, subject, value in times}
-    warp_in = max(((m.votes, int(m.values[0])) for m in measurements if m.subject == "warp_in_loops"), default=None)
+    warp_in = max(
+        ((m.votes, int(m.values[0])) for m in measurements if m.subject == "warp_in_loops"), default=None
+    )
     abilities = {
-        pair: replace(known, loops=warp_in[1] if warp_in and known.kind == "warp_in" else loops.get(known.name or ""))
+        pair: replace(
+            known, loops=warp_in[1] if warp_in and known.kind == "warp_in" else loops.get(known.name or "")
+        )
         for pair, known in layout.abilities.items()
     }
     for pair, usage in evidence.usages.items():
@@ -138,19 +163,19 @@ def derive(games: Iterable[Evidence], neighbours: Sequence[Table] | None) -> lis
     for `neighbours` nothing is lined up, and so nothing is assumed about the order of links.
     """
     layouts = _layouts(games)
-    for least_effects, least_commands in ((_SURE_EFFECTS, _SURE_COMMANDS), (1, _FEW_COMMANDS)):
-        for layout in layouts:
-            layout.infer(least_effects, least_commands)
-        if neighbours is not None:
-            _borrow(layouts, neighbours)
+    _name(layouts, neighbours)
     taken: Counter[str] = Counter()
     tables = []
     measured = [_measurements(layout) for layout in layouts]
     firm = {(found.quantity, found.subject) for all_found in measured for found in all_found if found.firm}
     for layout, all_found in zip(layouts, measured, strict=True):
-        kept = tuple(found for found in all_found if found.firm or (found.quantity, found.subject) not in firm)
+        kept = tuple(
+            found for found in all_found if found.firm or (found.quantity, found.subject) not in firm
+        )
         builds = layout.total.base_builds
         name = "-".join(map(str, dict.fromkeys((builds[0], builds[-1]))))
         taken[name] += 1
-        tables.append((_table(layout, name if taken[name] == 1 else f"{name}.{taken[name]}", kept), layout.total))
+        tables.append(
+            (_table(layout, name if taken[name] == 1 else f"{name}.{taken[name]}", kept), layout.total)
+        )
     return tables

@@ -64,9 +64,7 @@ def _type_changes(unit: Unit, births: dict[tuple[int, int], list[Unit]]) -> Iter
             continue
         elif base_type(old) == base_type(new):
             yield _at(unit, "mode", f"{old} to {new}", loop, tag)
-        elif is_building(old) and is_building(new):
-            yield _at(unit, "building_morph", new, loop, tag)
-        elif old in COUNTED and new in COUNTED:
+        elif (is_building(old) and is_building(new)) or (old in COUNTED and new in COUNTED):
             yield _at(unit, "building_morph", new, loop, tag)
 
 
@@ -80,7 +78,11 @@ def _started(unit: Unit, spent: dict[tuple[int, int], list[Unit]]) -> Iterator[E
     elif is_building(name):
         product = name if name == "CreepTumorQueen" else family(name)
         yield _at(unit, "add_on" if name in ADD_ONS else "build", product, loop, until=unit.finished_loop)
-        if unit.finished_loop is None and unit.died_loop and unit.killer_player_id in (None, unit.owners[0][1]):
+        if (
+            unit.finished_loop is None
+            and unit.died_loop
+            and unit.killer_player_id in (None, unit.owners[0][1])
+        ):
             yield _at(unit, "cancel", "building", unit.died_loop, unit.unit_tag)
     else:
         yield _at(unit, "spawn", name, loop)

@@ -1,20 +1,27 @@
 """All that discovery takes from a game, in a form that adds up over many games."""
 
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from itertools import pairwise
 from math import hypot
+from operator import attrgetter
+from typing import TypeAlias
 
-from sc2harness.commands import read_orders
+from sc2harness.commands import Order, read_orders
 from sc2harness.discovery import ledger
 from sc2harness.discovery.correlation import Correlation, Outcome, correlate
 from sc2harness.discovery.effects import Effect, read_effects
 from sc2harness.discovery.usage import Usage, orders_by_pair, read_unit_links, read_usage
 from sc2harness.model import Replay
+from sc2harness.reading import Source
 from sc2harness.selection import track_selections
 from sc2harness.tables.model import Pair
 from sc2harness.truth import Truth, read_truth
 from sc2harness.unit_types import TOWN_HALLS, WORKERS
+
+Spending: TypeAlias = tuple[tuple[Pair, ...], float]
+"""The pairs between two samples that may have been research, and the gas that went out of sight."""
 
 _SAMPLE = 40
 _MOST_RESEARCH_COMMANDS = 24
@@ -31,8 +38,7 @@ class Evidence:
     durations: Counter[tuple[Outcome, int]] = field(default_factory=Counter)
     unit_links: dict[int, str] = field(default_factory=dict)
     prices: Counter[ledger.Window] = field(default_factory=Counter)
-    research: Counter[tuple[Pair, ledger.Values]] = field(default_factory=Counter)
-    """The hidden spending at each command that may have been research."""
+    research: Counter[Spending] = field(default_factory=Counter)
     supply: Counter[ledger.Window] = field(default_factory=Counter)
     rules: Counter[tuple[str, float]] = field(default_factory=Counter)
 
@@ -85,6 +91,32 @@ def _rules(player_id: int, effects: list[Effect], truth: Truth) -> list[tuple[st
     return votes + [("larva_loops", later - earlier) for earlier, later in pairwise(larvae[:9])]
 
 
+def _research_spending(grouped: dict[Pair, list[Order]], game: Evidence, truth: Truth) -> list[Spending]:
+    windows = defaultdict(set)
+    for pair, given in grouped.items():
+        if len(given) <= _MOST_RESEARCH_COMMANDS and game.usages[pair].caster_share("any building"):
+            for order in given:
+                samples = truth.stats[order.player_id]
+                after = bisect_right(samples, order.loop, key=attrgetter("loop"))
+                if order.target is None and not order.repeat and 0 < after < len(samples):
+                    windows[order.player_id, after].add(pair)
+    return [
+        (tuple(sorted(pairs)), ledger.hidden_gas(*truth.stats[player_id][after - 1 : after + 1]))
+        for (player_id, after), pairs in windows.items()
+    ]
+
+
+def gather_from(source: Source) -> Evidence | str:
+    """A game's evidence, or the reason why it has none."""
+    replay = source.load()
+    if replay.tracker_events is None:
+        return "it has no tracker events"
+    if replay.mode not in ("melee", "archon"):
+        return f"its mode, {replay.mode}, has abilities of its own"
+    evidence = gather(replay)
+    return evidence if evidence.usages else "no player gave a command with a link"
+
+
 def gather(replay: Replay) -> Evidence:
     """The evidence of one game, which must have tracker events. It uses no table."""
     truth = read_truth(replay.tracker_events or [])
@@ -94,7 +126,9 @@ def gather(replay: Replay) -> Evidence:
     by_player = defaultdict(list)
     for effect in read_effects(truth):
         by_player[effect.player_id].append(effect)
-    effects = [effect for player_id in sorted({o.player_id for o in orders}) for effect in by_player[player_id]]
+    effects = [
+        effect for player_id in sorted({o.player_id for o in orders}) for effect in by_player[player_id]
+    ]
     evidence = Evidence(
         (replay.base_build,),
         games=1,
@@ -104,11 +138,7 @@ def gather(replay: Replay) -> Evidence:
         durations=Counter(((e.kind, e.product), e.duration) for e in effects if e.duration),
         unit_links=read_unit_links(steps, truth),
     )
-    researching = {pair for pair, (kind, _) in evidence.correlations if kind == "research"}
-    for pair, given in grouped.items():
-        if pair in researching and len(given) <= _MOST_RESEARCH_COMMANDS:
-            spent = (ledger.hidden_spending(truth.stats[o.player_id], o.loop) for o in given if not o.repeat)
-            evidence.research.update((pair, values) for values in spent if values)
+    evidence.research.update(_research_spending(grouped, evidence, truth))
     train_times = _train_times(evidence.correlations)
     for player in replay.players:
         player_id, own = player.player_id, by_player[player.player_id]

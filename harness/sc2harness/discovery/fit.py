@@ -4,16 +4,17 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
-from sc2harness.commands import Order
+from sc2harness.commands import Order, read_orders
 from sc2harness.discovery.effects import read_effects
 from sc2harness.discovery.usage import orders_by_pair, read_unit_links, read_usage
 from sc2harness.errors import TableError
 from sc2harness.model import Replay
-from sc2harness.selection import Step
-from sc2harness.tables import is_shipped
+from sc2harness.selection import Step, track_selections
+from sc2harness.tables import is_shipped, load_tables
 from sc2harness.tables.model import Ability, Pair, Table
-from sc2harness.truth import Truth
+from sc2harness.truth import Truth, read_truth
 
 LEAST_FIT = 0.8
 """The share of each player's births and buildings that the table's orders must explain."""
@@ -47,7 +48,7 @@ class _Game:
 
     def fit(self, table: Table) -> float | None:
         """The worst player's share of births and buildings that each follow an order of their own."""
-        pairs = defaultdict(list)
+        pairs: dict[tuple[str, str | None], list[Pair]] = defaultdict(list)
         for pair in self.grouped:
             if ability := table.abilities.get(pair):
                 pairs[ability.kind, ability.product].append(pair)
@@ -66,7 +67,9 @@ class _Game:
 
     def contradicted(self, table: Table) -> list[Pair]:
         entries = ((pair, table.abilities.get(pair)) for pair in self.usages)
-        return [pair for pair, entry in entries if entry and entry.name and self.usages[pair].contradicts(entry)]
+        return [
+            pair for pair, entry in entries if entry and entry.name and self.usages[pair].contradicts(entry)
+        ]
 
     def misses(self, table: Table) -> int:
         """Counts the pairs in use that the table has never seen, and twice those that it names wrongly."""
@@ -83,7 +86,9 @@ def _candidates(game: _Game, base_build: int, tables: Sequence[Table]) -> list[T
         tables = users
     elif own:
         # A map can bring another patch's data, but then its units are numbered as in that patch too.
-        tables = [t for t in tables if t in own or (game.same_units(t) and t.distance(base_build) <= _MAP_REACH)]
+        tables = [
+            t for t in tables if t in own or (game.same_units(t) and t.distance(base_build) <= _MAP_REACH)
+        ]
     return sorted(
         tables,
         key=lambda table: (
@@ -98,9 +103,13 @@ def _candidates(game: _Game, base_build: int, tables: Sequence[Table]) -> list[T
 def _note(table: Table, base_build: int, contradicted: list[Pair]) -> str | None:
     notes = []
     if base_build not in table.base_builds:
-        notes.append(f"ability table {table.name} was not derived from base build {base_build}, but fits best")
+        notes.append(
+            f"ability table {table.name} was not derived from base build {base_build}, but fits best"
+        )
     if contradicted:
-        pairs = ", ".join(f"{link}/{index} ({table.abilities[link, index].name})" for link, index in contradicted)
+        pairs = ", ".join(
+            f"{link}/{index} ({table.abilities[link, index].name})" for link, index in contradicted
+        )
         notes.append(f"the game contradicts ability table {table.name} on {pairs}, left unnamed")
     return "; ".join(notes) or None
 
@@ -111,8 +120,13 @@ def choose_table(
     """The table to name this game's orders with. Raises TableError where none fits."""
     build = replay.base_build
     if truth is None:
-        table = min(tables, key=lambda table: (table.distance(build), is_shipped(table), -table.games))
-        return Choice(table, table.abilities, None, f"no tracker events to check ability table {table.name} with")
+        used = orders_by_pair(orders).keys()
+        table = min(
+            tables, key=lambda t: (t.distance(build), is_shipped(t), len(used - t.abilities.keys()), -t.games)
+        )
+        return Choice(
+            table, table.abilities, None, f"no tracker events to check ability table {table.name} with"
+        )
     game = _Game(replay, steps, orders, truth)
     failed = []
     for table in _candidates(game, build, tables):
@@ -124,8 +138,9 @@ def choose_table(
         failed.append((fit, table.name))
     fit, name = max(failed)
     raise TableError(
-        f"no ability table fits this game of base build {build}: the best, {name}, explains {fit:.0%} of a "
-        f"player's births and buildings, and {LEAST_FIT:.0%} are needed; `sc2harness discover` derives a new one"
+        f"no ability table fits this game of base build {build}: the best, {name}, explains {fit:.0%} "
+        f"of a player's births and buildings, and {LEAST_FIT:.0%} are needed; "
+        "`sc2harness discover` derives a new one"
     )
 
 
@@ -134,3 +149,20 @@ def name_orders(orders: list[Order], choice: Choice) -> None:
     for order in orders:
         if order.link is not None and order.index is not None:
             order.ability = choice.abilities.get((order.link, order.index))
+
+
+def unnamed_orders(replay: Replay) -> tuple[list[Step], list[Order], Truth | None]:
+    """What `choose_table` needs to know about a game."""
+    steps = track_selections(replay.game_events)
+    truth = None if replay.tracker_events is None else read_truth(replay.tracker_events)
+    return steps, read_orders(replay, steps, {}), truth
+
+
+def named_orders(replay: Replay, tables: Path | None = None) -> list[Order]:
+    """Every player's orders, named by the table that fits the game. Raises TableError where none does.
+
+    `tables` is a folder of one's own tables.
+    """
+    steps, orders, truth = unnamed_orders(replay)
+    name_orders(orders, choose_table(replay, steps, orders, truth, load_tables(tables)))
+    return orders

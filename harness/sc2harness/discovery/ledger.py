@@ -4,14 +4,13 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from itertools import pairwise
-from operator import attrgetter
 from typing import TypeAlias
 
 from sc2harness.clock import LOOPS_PER_MINUTE
 from sc2harness.discovery.effects import Effect
 from sc2harness.model import Player, PlayerStats, Race
 from sc2harness.truth import Truth
-from sc2harness.unit_types import COCOONS, COUNTED, base_type, is_building
+from sc2harness.unit_types import COCOONS, COUNTED, NO_WORKER_BUILDINGS, base_type, is_building
 
 Values: TypeAlias = tuple[float, ...]
 Window: TypeAlias = tuple[tuple[tuple[str, int], ...], Values]
@@ -25,7 +24,6 @@ Solved: TypeAlias = dict[str, tuple[Values, int]]
 SPOILT = ""
 _MOST_KINDS = 6
 _AGREEMENT = 0.7
-_GROWN_WITHOUT_DRONE = ("CreepTumor", "CreepTumorQueen", "NydusCanal")
 
 
 def _windows(
@@ -46,12 +44,17 @@ def _windows(
 
 def _losses(player_id: int, truth: Truth) -> Iterable[tuple[int, str]]:
     for unit in truth.units:
-        if unit.died_loop and unit.killer_player_id and unit.owners[0][1] == player_id and not unit.hallucinated:
+        if (
+            unit.died_loop
+            and unit.killer_player_id
+            and unit.owners[0][1] == player_id
+            and not unit.hallucinated
+        ):
             yield unit.died_loop, base_type(unit.types[-1][1])
 
 
 def _uses_drone(effect: Effect, race: Race | None) -> bool:
-    return race == "Zerg" and effect.kind == "build" and effect.product not in _GROWN_WITHOUT_DRONE
+    return race == "Zerg" and effect.kind == "build" and effect.product not in NO_WORKER_BUILDINGS
 
 
 def _start(effect: Effect, train_loops: dict[str, int]) -> Entry:
@@ -69,9 +72,11 @@ def price_windows(player: Player, effects: list[Effect], truth: Truth) -> Iterab
         end = effect.loop + (effect.duration or 0)
         if effect.kind == "cancel" or effect.product == "Archon":
             entries += [(effect.loop, SPOILT, 1), (end, SPOILT, 1)]
-        elif effect.kind in ("train", "building_morph") or effect.product == "Interceptor":
-            entries.append((end, effect.product, 1))
-        elif effect.duration and not effect.product.startswith("CreepTumor"):
+        elif (
+            effect.kind in ("train", "building_morph")
+            or effect.product == "Interceptor"
+            or (effect.duration and not effect.product.startswith("CreepTumor"))
+        ):
             entries.append((end, effect.product, 1))
         if _uses_drone(effect, player.race):
             # The Drone's value leaves while the building grows, and comes back as part of the building's.
@@ -82,27 +87,14 @@ def price_windows(player: Player, effects: list[Effect], truth: Truth) -> Iterab
     return _windows(truth.stats[player.player_id], entries, lambda s: (s.minerals_in_use, s.gas_in_use))
 
 
-def hidden_spending(samples: list[PlayerStats], loop: int) -> Values | None:
-    """What left the bank around `loop` and went into nothing that the tracker values, as research does.
+def hidden_gas(old: PlayerStats, new: PlayerStats) -> float:
+    """The gas that left the bank and went into nothing that the tracker values, as research does.
 
-    Income is only known as a rate, so one such figure is rough; the median of a few is right.
+    Income is only known as a rate, so one such figure is rough.
     """
-    after = bisect_left(samples, loop + 1, key=attrgetter("loop"))
-    if not 0 < after < len(samples):
-        return None
-    old, new = samples[after - 1], samples[after]
-    minutes = (new.loop - old.loop) / LOOPS_PER_MINUTE
-    (old_minerals, old_gas), (new_minerals, new_gas) = (
-        (
-            s.minerals + s.minerals_in_progress + s.minerals_in_use + s.minerals_lost,
-            s.gas + s.gas_in_progress + s.gas_in_use + s.gas_lost,
-        )
-        for s in (old, new)
-    )
-    return (
-        round(old_minerals + (old.mineral_rate + new.mineral_rate) / 2 * minutes - new_minerals),
-        round(old_gas + (old.gas_rate + new.gas_rate) / 2 * minutes - new_gas),
-    )
+    income = (old.gas_rate + new.gas_rate) / 2 * (new.loop - old.loop) / LOOPS_PER_MINUTE
+    before, after = (s.gas + s.gas_in_progress + s.gas_in_use + s.gas_lost for s in (old, new))
+    return round(before + income - after)
 
 
 def supply_windows(

@@ -15,6 +15,7 @@ Found: TypeAlias = tuple[Quantity, str, tuple[float, ...], int]
 """A quantity, its subject, its values and their votes."""
 
 _PRICE_GRAIN, _RESEARCH_GRAIN, _SUPPLY_GRAIN = 5, 25, 0.5
+_SLOW_WARP_IN = 180
 
 
 def _lags(evidence: Evidence, abilities: Mapping[Pair, Ability]) -> Iterator[Found]:
@@ -25,7 +26,9 @@ def _lags(evidence: Evidence, abilities: Mapping[Pair, Ability]) -> Iterator[Fou
     for pair, ability in abilities.items():
         found = evidence.correlations.get((pair, (ability.kind, ability.product or "")))
         if found and ability.name and ability.kind in DELAYED:
-            lags = [(votes, -lag) for lag, votes in found.plain_lags.items() if whole_seconds(lag, ability.kind)]
+            lags = [
+                (votes, -lag) for lag, votes in found.plain_lags.items() if whole_seconds(lag, ability.kind)
+            ]
             if lags and max(lags)[0] * 2 >= max(found.plain_lags.values()):
                 votes, lag = max(lags)
                 yield "loops", ability.name, (-lag,), votes
@@ -35,13 +38,12 @@ def _durations(evidence: Evidence) -> Iterator[Found]:
     """What has a start and an end takes the modal time between them. Warp-ins have a fast and a slow one."""
     times: dict[tuple[Quantity, str], Counter[float]] = defaultdict(Counter)
     for (outcome, loops), seen in evidence.durations.items():
-        times[("rule", "warp_in_loops") if outcome[0] == "warp_in" else ("loops", order_name(outcome))][loops] += seen
+        if outcome[0] == "warp_in":
+            times["rule", "slow_warp_in_loops" if loops > _SLOW_WARP_IN else "warp_in_loops"][loops] += seen
+        else:
+            times["loops", order_name(outcome)][loops] += seen
     for (name, value), seen in evidence.rules.items():
         times["rule", name][value] += seen
-    if warp_ins := times.pop(("rule", "warp_in_loops"), None):
-        fastest = min(warp_ins)
-        for loops, seen in warp_ins.items():
-            times["rule", "slow_warp_in_loops" if loops > max(180, fastest * 1.5) else "warp_in_loops"][loops] = seen
     for (quantity, subject), tally in times.items():
         votes, value = max((votes, -value) for value, votes in tally.items())
         if votes * 2 > tally.total():
@@ -50,9 +52,11 @@ def _durations(evidence: Evidence) -> Iterator[Found]:
 
 def _research_prices(evidence: Evidence, abilities: Mapping[Pair, Ability]) -> Iterator[Found]:
     """Upgrades cost as many minerals as gas, and gas is by far the less noisy of the two."""
-    spent = defaultdict(list)
-    for (pair, (_, gas)), seen in evidence.research.items():
-        spent[pair] += [_RESEARCH_GRAIN * round(gas / _RESEARCH_GRAIN)] * seen
+    spent: dict[Pair, list[int]] = defaultdict(list)
+    for (pairs, gas), seen in evidence.research.items():
+        researched = [pair for pair in pairs if pair in abilities and abilities[pair].kind == "research"]
+        if len(researched) == 1:
+            spent[researched[0]] += [_RESEARCH_GRAIN * round(gas / _RESEARCH_GRAIN)] * seen
     for pair, ability in abilities.items():
         if ability.kind == "research" and ability.product and spent[pair]:
             price = median_low(spent[pair])
@@ -71,4 +75,6 @@ def measure(evidence: Evidence, abilities: Mapping[Pair, Ability]) -> Iterator[F
     ]
     for quantity, solved in ledgers:
         # The tracker gives a few buildings no value at all, which is not their price.
-        yield from ((quantity, name, values, votes) for name, (values, votes) in solved.items() if any(values))
+        yield from (
+            (quantity, name, values, votes) for name, (values, votes) in solved.items() if any(values)
+        )

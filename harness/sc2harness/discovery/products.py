@@ -108,7 +108,9 @@ def _ability(evidence: Evidence, pair: Pair, outcome: Outcome) -> Ability:
     return ability if kind == "mode" else replace(ability, kind=cast(Kind, kind), product=product)
 
 
-def infer_products(evidence: Evidence, named: Mapping[Pair, Ability], least_effects: int) -> Iterator[Ability]:
+def infer_products(
+    evidence: Evidence, named: Mapping[Pair, Ability], least_effects: int
+) -> Iterator[Ability]:
     """Entries for pairs not yet `named`, from outcomes seen `least_effects` times or more.
 
     An outcome goes to the pair that explains it clearly best, the surest first. That takes the pair

@@ -20,11 +20,18 @@ class Signature(msgspec.Struct, forbid_unknown_fields=True):
     name: str
     target: list[str]
     caster: str | None = None
-    some: str | None = None
+    some: tuple[str, ...] = ()
     index: int = 0
     effect: str | None = None
     each: bool = False
+    most_per_game: int | None = None
     siblings: dict[int, str] = {}
+
+    @property
+    def plain(self) -> bool:
+        """Whether nothing but its caster sets it apart from other abilities."""
+        telling = self.effect or self.some or self.index or any(" " in label for label in self.target)
+        return not telling
 
     @property
     def family(self) -> str | None:
@@ -40,7 +47,9 @@ def _fits(signature: Signature, pair: Pair, evidence: Evidence) -> bool:
     usage = evidence.usages[pair]
     if pair[1] != signature.index or usage.target_share(*signature.target) < NEARLY_ALL:
         return False
-    if signature.some and usage.target_share(signature.some) < _SOME:
+    if signature.most_per_game and usage.commands > signature.most_per_game * usage.games:
+        return False
+    if any(usage.target_share(label) < _SOME for label in signature.some):
         return False
     if signature.caster:
         general = signature.family is None
@@ -53,16 +62,24 @@ def _fits(signature: Signature, pair: Pair, evidence: Evidence) -> bool:
     return True
 
 
-def infer_signatures(evidence: Evidence, named: Mapping[Pair, Ability], least_commands: int) -> Iterator[Ability]:
+def infer_signatures(
+    evidence: Evidence, named: Mapping[Pair, Ability], least_commands: int, plain_too: bool
+) -> Iterator[Ability]:
     """Entries for pairs given `least_commands` times or more, on links that nothing has named yet."""
     links = {link for link, _ in named}
     settled = {(ability.name, ability.caster) for ability in named.values()}
     for signature in _signatures():
-        if (signature.name, signature.family) in settled and not signature.each:
+        if ((signature.name, signature.family) in settled and not signature.each) or (
+            signature.plain and not plain_too
+        ):
             continue
         # Any unit can stop or attack, so those must be out of the way before one caster means anything.
         common = _COMMON_RIVAL.get(signature.target[0]) if signature.family and not signature.index else None
-        if common and not (signature.effect or is_building(signature.family or "")) and (common, None) not in settled:
+        if (
+            common
+            and not (signature.effect or is_building(signature.family or ""))
+            and (common, None) not in settled
+        ):
             continue
         fitting = sorted(
             (

@@ -7,9 +7,19 @@ from functools import cache
 from sc2harness.commands import Order
 from sc2harness.model import SelectionDelta, TargetData, TargetPoint
 from sc2harness.selection import Step
+from sc2harness.tables.constants import by_hand
 from sc2harness.tables.model import Ability, Aim, Pair
 from sc2harness.truth import Truth
-from sc2harness.unit_types import ADD_ONS, BUILDINGS, COUNTED, PRODUCTION_BUILDINGS, family, is_building, is_geyser, is_mineral_field
+from sc2harness.unit_types import (
+    ADD_ONS,
+    BUILDINGS,
+    COUNTED,
+    PRODUCTION_BUILDINGS,
+    family,
+    is_building,
+    is_geyser,
+    is_mineral_field,
+)
 
 NEARLY_ALL = 0.9
 _FEW, _MANY = 3, 20
@@ -43,14 +53,22 @@ class Usage:
     def target_share(self, *labels: str) -> float:
         return sum(self.targets[label] for label in labels) / self.sampled if self.sampled else 0
 
+    def main_casters(self) -> list[tuple[str, int]]:
+        """The three families that were most often selected, and how often."""
+        families = [(name, count) for name, count in self.casters.items() if name not in _CLASSES]
+        return sorted(families, key=lambda entry: (-entry[1], entry[0]))[:3]
+
     @property
     def caster(self) -> str | None:
         """The one family that is nearly always selected."""
-        counts = sorted((-count, name) for name, count in self.casters.items() if name not in _CLASSES)
-        return counts[0][1] if counts and self.caster_share(counts[0][1]) >= NEARLY_ALL else None
+        return next(
+            (name for name, _ in self.main_casters()[:1] if self.caster_share(name) >= NEARLY_ALL), None
+        )
 
     @property
     def aim(self) -> Aim | None:
+        if self.sampled >= _FEW and self.target_share("own building") >= NEARLY_ALL:
+            return "own building"
         aims: tuple[Aim, ...] = ("none", "data", "point", "unit")
         sole = next((aim for aim in aims if self.targets[aim] == self.sampled), None)
         if self.sampled and sole:
@@ -61,12 +79,15 @@ class Usage:
         """Whether the pair is mostly given without the entry's caster, or with another sort of target."""
         if not self.sampled:
             return False
-        # A few abilities, such as cancels and burrowing, are shared by types that the table did not see.
-        exclusive = ability.product or (not ability.contradictions and self.sampled >= _FEW)
-        if ability.caster and exclusive and self.caster_share(ability.caster) < 0.5:
+        known = by_hand("signatures")
+        exclusive = ability.caster and ability.name not in known["shared"]
+        if exclusive and self.caster_share(ability.caster or "") < 0.5:
             return True
-        if ability.target is None or ability.kind == "add_on":  # Bots give add-ons no target; people do.
+        # Bots give add-ons no target; people do.
+        if ability.target is None or ability.kind == "add_on" or ability.name in known["autocast"]:
             return False
+        if self.aim == "own building" and ability.target in ("point", "point or unit"):
+            return True
         # Only many commands show that an ability takes a point but never a unit, or the reverse.
         exact = ability.target in ("none", "data") or (ability.support >= _MANY and not ability.product)
         labels = (ability.target,) if exact and ability.target != "point or unit" else ("point", "unit")
@@ -124,7 +145,7 @@ def read_usage(file: str, grouped: dict[Pair, list[Order]], truth: Truth, sample
 
 
 def read_unit_links(steps: list[Step], truth: Truth) -> dict[int, str]:
-    """The game's number for each selected unit or building type, learnt from units that never changed theirs."""
+    """The game's number for each type of unit or building, learnt from those that never changed type."""
     unit_links = {}
     for step in steps:
         event = step.event
@@ -132,4 +153,8 @@ def read_unit_links(steps: list[Step], truth: Truth) -> dict[int, str]:
             unit = truth.unit(event.unit_tags[0], event.loop)
             if unit and len(unit.types) == 1 and len(set(event.unit_links)) == 1:
                 unit_links[event.unit_links[0]] = unit.types[0][1]
-    return {link: name for link, name in unit_links.items() if name in COUNTED or name in BUILDINGS or name == "Larva"}
+    return {
+        link: name
+        for link, name in unit_links.items()
+        if name in COUNTED or name in BUILDINGS or name == "Larva"
+    }

@@ -7,6 +7,10 @@ from sc2harness.emulator.agenda import Agenda
 
 Price: TypeAlias = tuple[float, float]
 
+_SHORT_BY = 10
+_LARGEST_CORRECTION = 400
+"""An order that is refused with more than this to spare was not refused for its price."""
+
 
 @dataclass(slots=True)
 class Account:
@@ -33,13 +37,18 @@ class Bank:
         self.minerals, self.gas = Account(minerals), Account(0)
         self.overdrafts = 0
 
-    def covers(self, price: Price, slack: float = 0) -> bool:
-        now = self._agenda.now
-        return self.minerals.balance(now) + slack >= price[0] and self.gas.balance(now) + slack >= price[1]
+    def balances(self) -> Price:
+        return self.minerals.balance(self._agenda.now), self.gas.balance(self._agenda.now)
+
+    def lacks(self, price: Price) -> float:
+        """By how much the scarcer resource falls short of the price; below zero, what is to spare."""
+        return max(
+            (amount - held for amount, held in zip(price, self.balances(), strict=True) if amount), default=0
+        )
 
     def pay(self, price: Price) -> None:
         """The game took this price, so the real bank held at least as much: any lack is our error."""
-        self.overdrafts += not self.covers(price)
+        self.overdrafts += self.lacks(price) > 0
         for account, amount in zip((self.minerals, self.gas), price, strict=True):
             account.corrected += max(0, amount - account.balance(self._agenda.now))
             account.spent += amount
@@ -49,14 +58,9 @@ class Bank:
         self.gas.spent -= price[1] * share
 
     def fell_short(self, price: Price) -> None:
-        """The game refused this price, so the real bank held less of one resource: the one nearer to it."""
-        now = self._agenda.now
-        spare = [
-            (account.balance(now) - amount, number, account)
-            for number, (account, amount) in enumerate(zip((self.minerals, self.gas), price, strict=True))
-            if amount
-        ]
-        if spare and 0 <= min(spare)[0] < PARAM[0]:
-            extra, _, account = min(spare)
-            account.corrected -= min(extra + PARAM[1], account.balance(now))
-PARAM=[150,10]
+        """The game refused this price, so the real bank held less of one resource: the scarcer one."""
+        spare = -self.lacks(price)
+        for account, amount, held in zip((self.minerals, self.gas), price, self.balances(), strict=True):
+            if amount and 0 <= held - amount <= spare < _LARGEST_CORRECTION:
+                account.corrected -= min(spare + _SHORT_BY, held)
+                return

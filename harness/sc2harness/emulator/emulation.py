@@ -7,7 +7,7 @@ from sc2harness.commands import Order
 from sc2harness.emulator import protocol
 from sc2harness.emulator.construction import Construction
 from sc2harness.emulator.mining import Mining
-from sc2harness.emulator.production import Production
+from sc2harness.emulator.production import MORPHS_FROM, Production
 from sc2harness.emulator.protoss import Protoss
 from sc2harness.emulator.terran import Terran
 from sc2harness.emulator.workers import Workers
@@ -17,7 +17,6 @@ from sc2harness.model import TargetPoint, TargetUnit
 from sc2harness.unit_types import COUNTED, TOWN_HALLS, WORKERS, base_type
 
 _RACES = {"Terran": Terran, "Protoss": Protoss, "Zerg": Zerg}
-_QUEUED_KINDS = ("train", "research", "building_morph")
 _CANCELS = {
     "CancelLast": ("train", "research"),
     "CancelSlot": ("train", "research"),
@@ -39,7 +38,7 @@ class Emulation:
         self._handlers: dict[type, Callable[[Any], None]] = {
             Order: self._ordered,
             protocol.UnitsSeen: self._seen,
-            protocol.SelectionChanged: self._race.selected,
+            protocol.SelectionChanged: self._selected,
             protocol.BuildingStarted: self._started,
             protocol.BuildingFinished: self._finished,
             protocol.BuildingChanged: self._changed,
@@ -49,28 +48,34 @@ class Emulation:
 
     def advance(self, loop: int, inputs: Sequence[protocol.Input]) -> protocol.State:
         world, run_to = self._world, self._world.agenda.run_to
+        bank = None
         for event in inputs:
             run_to(event.loop)
+            if event.loop == loop and bank is None:
+                bank = world.bank.balances()
             self._handlers[type(event)](event)
         run_to(loop)
+        # The game's own figure for a loop is from before that loop's orders.
+        minerals, gas = bank or world.bank.balances()
         births, upgrades, world.births, world.upgrades = world.births, world.upgrades, [], []
         return protocol.State(
             dict(world.units),
-            world.bank.minerals.balance(loop),
-            world.bank.gas.balance(loop),
+            minerals,
+            gas,
             world.supply_used,
             world.supply_cap,
             births,
             upgrades,
-            world.refusals,
+            world.referee.refusals,
             world.bank.overdrafts,
         )
 
     def _ordered(self, order: Order) -> None:
         kind, name = order.ability.kind if order.ability else None, order.name
-        if kind == "build":
+        self._world.referee.ordered(order)
+        if kind == "build" and order.ability and order.ability.caster in WORKERS:
             self._construction.ordered(order)
-        elif kind in _QUEUED_KINDS and order.product not in ("WarpGate", "Gateway") and name != "MorphMothership":
+        elif kind in ("train", "research") or (kind == "building_morph" and order.product in MORPHS_FROM):
             self._production.ordered(order)
         elif name in _CANCELS:
             self._production.cancel(order, _CANCELS[name])
@@ -95,7 +100,12 @@ class Emulation:
         if product in WORKERS:
             self._workers.born(building, building.rally)
 
+    def _selected(self, event: protocol.SelectionChanged) -> None:
+        self._world.referee.selected(event)
+        self._race.selected(event)
+
     def _seen(self, event: protocol.UnitsSeen) -> None:
+        self._world.referee.seen(event)
         self._workers.seen(event)
         self._race.seen(event)
 
@@ -115,8 +125,9 @@ class Emulation:
     def _changed(self, event: protocol.BuildingChanged) -> None:
         if building := self._world.buildings.get(event.unit_tag):
             old_type = building.unit_type
+            self._world.referee.changed(event.unit_tag)
             building.become(event.unit_type)
-            if base_type(old_type) != base_type(event.unit_type):
+            if MORPHS_FROM.get(event.unit_type) == old_type:
                 self._production.morphed(building)
             self._race.changed(building, old_type)
             if building.family in TOWN_HALLS:
@@ -129,8 +140,10 @@ class Emulation:
 
     def _lost(self, event: protocol.UnitLost) -> None:
         world, name = self._world, base_type(event.unit_type)
+        world.referee.changed(event.unit_tag)
         if building := world.buildings.pop(event.unit_tag, None):
-            if not event.finished and not event.killed:
+            # It was cancelled, or salvaged.
+            if not event.killed and (not event.finished or building.family == "Bunker"):
                 world.bank.refund(world.price_of(building.family), world.rules["building_refund"])
             self._production.clear(building)
             self._construction.ended(building)
@@ -139,7 +152,8 @@ class Emulation:
         elif not self._race.unit_lost(event) and name in COUNTED:
             if name in WORKERS:
                 self._workers.lost(event.unit_tag, event)
-            if world.remove(name) and not (name == "Drone" and not event.killed):
+            # A Drone that dies by itself became a building, and gave up its supply as that began.
+            if world.remove(name) and (event.killed or name != "Drone"):
                 world.free_supply(world.supply_of(name))
         else:
             self._mining.field_ran_out(event.unit_tag)

@@ -15,7 +15,7 @@ _BASE_CELLS = 6
 _HOME_CELLS = 9
 """A town hall nearer than this to a base's fields, or to a geyser, is in its usual place."""
 
-_WORKERS_PER_SOURCE = 2
+_PLACES = ("first", "second", "third")
 
 
 @dataclass(slots=True, eq=False)
@@ -48,6 +48,8 @@ class Mining:
     def __init__(self, world: World, resources: tuple[StartingUnit, ...]) -> None:
         self._world = world
         rules = world.rules
+        self._mineral_rates = [rules[f"minerals_per_minute.{place}"] for place in _PLACES]
+        self._gas_rates = [rules[f"gas_per_minute.{place}"] for place in _PLACES]
         self._by_cell: dict[tuple[int, int], Site] = {}
         self._by_tag: dict[int, Site] = {}
         self.bases: list[Site] = []
@@ -61,13 +63,17 @@ class Mining:
         for unit in resources:
             if not is_mineral_field(unit.unit_type):
                 richness = rules["rich_gas"] if "Rich" in unit.unit_type else 1
-                self._by_cell[unit.x, unit.y] = Site(unit.x, unit.y, richness, gas_left=rules["gas_per_geyser"])
+                self._by_cell[unit.x, unit.y] = Site(
+                    unit.x, unit.y, richness, gas_left=rules["gas_per_geyser"]
+                )
 
     def site_at(self, place: Place) -> Site | None:
         return self._by_cell.get((int(place.x), int(place.y)))
 
     def base_near(self, place: Place) -> Site | None:
-        return min((base for base in self.bases if base.fields), key=lambda b: distance(b, place), default=None)
+        return min(
+            (base for base in self.bases if base.fields), key=lambda b: distance(b, place), default=None
+        )
 
     def field_ran_out(self, unit_tag: int) -> None:
         if base := self._by_tag.pop(unit_tag, None):
@@ -87,20 +93,22 @@ class Mining:
         further = distance(hall, site) - _HOME_CELLS
         if further <= 0:
             return 1
-        trip_loops = 5 * LOOPS_PER_MINUTE / world.rules["minerals_per_minute"]
+        trip_loops = 5 * LOOPS_PER_MINUTE / self._mineral_rates[0]
         return trip_loops / (trip_loops + 2 * further * world.rules["detour"] / world.rules["worker_speed"])
 
     def _yield(self, site: Site) -> float:
         rules = self._world.rules
         if site.gas_left is None:
-            full, third = rules["minerals_per_minute"], rules["third_worker_minerals_per_minute"]
+            rates = self._mineral_rates
         elif site.building and site.building.finished and site.gas_left > 0:
-            full, third = rules["gas_per_minute"], rules["third_worker_gas_per_minute"]
+            rates = self._gas_rates
         else:
             return 0
         # Workers on a long haul spend less of their time at the source, so more of them fit.
-        workers, places = site.workers * site.haul, _WORKERS_PER_SOURCE * site.fields
-        per_minute = min(workers, places) * full + min(max(workers - places, 0), site.fields) * third
+        workers = site.workers * site.haul
+        per_minute = sum(
+            rate * min(max(workers - ahead * site.fields, 0), site.fields) for ahead, rate in enumerate(rates)
+        )
         mules = site.mules * site.haul * rules["mule_minerals"] / rules["mule_loops"] if site.fields else 0
         return per_minute * site.richness / LOOPS_PER_MINUTE + mules
 

@@ -7,14 +7,26 @@ from math import ceil
 from sc2harness.commands import Order
 from sc2harness.emulator.protocol import Finished
 from sc2harness.emulator.world import Building, Job, World
-from sc2harness.model import TargetData
 
 _NEEDS_TECH_LAB = frozenset({"Marauder", "Ghost", "SiegeTank", "Thor", "Raven", "Banshee", "Battlecruiser"})
 _ONE_AT_A_TIME = frozenset({"Mothership", "MothershipCore"})
+MORPHS_FROM = {
+    "OrbitalCommand": "CommandCenter",
+    "PlanetaryFortress": "CommandCenter",
+    "Lair": "Hatchery",
+    "Hive": "Lair",
+    "GreaterSpire": "Spire",
+}
+_MORPH_GRACE_LOOPS = 8
+"""The tracker ends a building's morph. If it has not this long after it is due, we missed a cancel."""
 
 
 def _slots(building: Building) -> int:
     return 2 if building.has("Reactor") else 1
+
+
+def _adding_on(building: Building) -> bool:
+    return building.add_on is not None and not building.add_on.finished
 
 
 class Production:
@@ -25,85 +37,82 @@ class Production:
 
     def _can_take(self, building: Building, order: Order) -> bool:
         assert order.ability
-        rules = self._world.rules
-        room = rules["reactor_queue_length" if building.has("Reactor") else "queue_length"]
+        if order.ability.kind == "building_morph":
+            return (
+                building.finished
+                and building.unit_type == MORPHS_FROM[order.product or ""]
+                and not building.queue
+            )
+        room = self._world.rules["reactor_queue_length" if building.has("Reactor") else "queue_length"]
         return (
-            building.family == order.ability.caster
+            order.ability.caster in (building.family, None)
             and building.finished
             and not building.flying
             and building.unit_type != "WarpGate"
             and len(building.queue) < room
-            and not (building.add_on and not building.add_on.finished and rules["p1"])
             and not (building.queue and building.queue[0].kind == "building_morph")
             and (order.product not in _NEEDS_TECH_LAB or building.has("TechLab"))
         )
 
-    def _wait(self, building: Building) -> tuple[float, ...]:
-        now = self._world.agenda.now
+    def _wait(self, building: Building) -> tuple[bool, float, int]:
+        """The game picks the building with the least work ahead of a slot, boost aside, then a Reactor."""
+        self._settle(building)
         ends = [0.0] * _slots(building)
         for job in building.queue:
-            left = job.loops_left - (0 if job.running_since is None else (now - job.running_since) * building.speed)
-            ends[ends.index(min(ends))] += left
-        return CHOOSE[0](building, ends, now)
+            ends[ends.index(min(ends))] += job.loops_left
+        return _adding_on(building), min(ends), -len(ends)
 
     def ordered(self, order: Order) -> None:
+        world = self._world
+        likely = partial(world.affords, order, world.price_of(order.product or ""))
+        world.referee.judge(order, likely, partial(self._enqueue, order))
+
+    def _has_or_makes(self, product: str) -> bool:
+        world = self._world
+        queued = (job.product for building in world.buildings.values() for job in building.queue)
+        return product in world.researched or world.units[product] > 0 or product in queued
+
+    def _enqueue(self, order: Order) -> bool:
         world, product = self._world, order.product
         assert order.ability and product
         kind, price = order.ability.kind, world.price_of(product)
-        able = [b for b in world.selected(order.selection) if self._can_take(b, order)]
-        if kind == "building_morph":
-            able = [b for b in able if b.unit_type == _MORPHS_FROM.get(product) and not b.queue]
-        unique = kind == "research" or product in _ONE_AT_A_TIME
-        had = product in world.researched or world.units.get(product)
-        if unique and (had or any(job.product == product for b in world.buildings.values() for job in b.queue)):
-            able = []
-        supply = world.supply_of(product) if kind == "train" else 0
-        if not able or not world.affords(order, price) or (world.rules["p2"] and order.repeat and not world.has_room(supply)):
-            world.refusals += 1
-            return
+        able = [building for building in world.selected(order.selection) if self._can_take(building, order)]
+        if not able or ((kind == "research" or product in _ONE_AT_A_TIME) and self._has_or_makes(product)):
+            return False
         building = min(able, key=self._wait)
         world.bank.pay(price)
-        self._settle(building)
-        building.queue.append(Job(kind, product, price, supply, world.loops_of(order)))
+        supply = world.supply_of(product) if kind == "train" else 0
+        loops = world.loops_of(order) + (_MORPH_GRACE_LOOPS if kind == "building_morph" else 0)
+        building.queue.append(Job(kind, product, price, supply, loops))
         self.plan(building)
+        return True
 
     def cancel(self, order: Order, kinds: tuple[str, ...]) -> None:
-        """Takes the last item off the longest of the selected queues."""
+        """Takes the last item off the longest of the selected queues; of equals, the highest tag's."""
         busy = [b for b in self._world.selected(order.selection) if b.queue and b.queue[-1].kind in kinds]
-        if order.ability and order.name == "CancelLast":
-            busy = [b for b in busy if CANCEL(b, order)] or busy
         if busy:
-            building = max(busy, key=lambda b: len(b.queue))
-            self._settle(building)
-            self._remove(building, building.queue[-1], refund=True)
+            building = max(busy, key=lambda building: (len(building.queue), building.unit_tag))
+            self._release(building.queue.pop())
             self.plan(building)
 
-    def clear(self, building: Building, refund: bool = True) -> None:
+    def clear(self, building: Building) -> None:
         """The building can no longer work, and the game gives back what was queued there."""
-        building.plan += 1
-        self._blocked.pop(building, None)
         jobs, building.queue = building.queue, []
         for job in jobs:
-            self._release(job, refund)
+            self._release(job)
 
-    def _remove(self, building: Building, job: Job, refund: bool) -> None:
-        building.queue.remove(job)
-        self._release(job, refund)
-
-    def _release(self, job: Job, refund: bool) -> None:
+    def _release(self, job: Job) -> None:
         world = self._world
-        if refund:
-            world.bank.refund(job.price, world.rules["building_refund"] if job.kind == "building_morph" else 1)
+        world.bank.refund(job.price, world.rules["building_refund"] if job.kind == "building_morph" else 1)
         if job.running_since is not None:
             world.free_supply(job.supply)
 
     def morphed(self, building: Building) -> None:
         """The tracker says that the building has its new type."""
-        ordered = [job for job in building.queue if job.product == building.unit_type]
-        if not ordered and building.unit_type in _MORPHS_FROM:
+        if building.queue and building.queue[0].product == building.unit_type:
+            del building.queue[0]
+        else:
             self._world.bank.pay(self._world.price_of(building.unit_type))
-        self._settle(building)
-        building.queue = [job for job in building.queue if job not in ordered]
         self.plan(building)
 
     def set_speed(self, building: Building, speed: float) -> None:
@@ -119,13 +128,11 @@ class Production:
                 job.running_since = now
 
     def plan(self, building: Building, head_start: int = 0) -> None:
-        """Start what can start, and put the next finish on the agenda."""
+        """Start what can start, and put the next finish on the agenda. Supply is taken at the start."""
         world = self._world
         self._settle(building)
         building.plan += 1
-        if building.add_on and not building.add_on.finished:
-            return
-        for job in building.queue[: _slots(building)]:
+        for job in building.queue[: 0 if _adding_on(building) else _slots(building)]:
             if job.running_since is None and not world.has_room(job.supply):
                 self._blocked[building] = None
             elif job.running_since is None:
@@ -134,7 +141,8 @@ class Production:
                 job.loops_left -= head_start
         running = [job.loops_left for job in building.queue if job.running_since is not None]
         if running and building.speed:
-            world.agenda.after(ceil(min(running) / building.speed), partial(self._finish, building, building.plan))
+            finish = partial(self._finish, building, building.plan)
+            world.agenda.after(ceil(min(running) / building.speed), finish)
 
     def _unblock(self) -> None:
         blocked, self._blocked = self._blocked, {}
@@ -147,10 +155,6 @@ class Production:
         world = self._world
         self._settle(building)
         for job in [job for job in building.queue if job.running_since is not None and job.loops_left < 0.5]:
-            if job.kind == "building_morph":
-                # The tracker ends a morph. Should it not, we missed a cancel.
-                job.kind, job.loops_left = "overdue", 8
-                continue
             building.queue.remove(job)
             if job.kind == "train":
                 world.born(job.product)
@@ -159,17 +163,6 @@ class Production:
                 world.researched.add(job.product)
                 world.upgrades.append(Finished(world.agenda.now, job.product))
             else:
-                world.bank.refund(job.price, world.rules["building_refund"])
+                self._release(job)
         # The next item begins within the loop in which this one ends.
         self.plan(building, head_start=1)
-
-
-_MORPHS_FROM = {
-    "OrbitalCommand": "CommandCenter",
-    "PlanetaryFortress": "CommandCenter",
-    "Lair": "Hatchery",
-    "Hive": "Lair",
-    "GreaterSpire": "Spire",
-}
-CHOOSE=[lambda b,ends,now:(min(ends),-len(ends))]
-def CANCEL(b,o):return True

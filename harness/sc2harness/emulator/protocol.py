@@ -103,7 +103,14 @@ class UnitGained:
 
 
 Input: TypeAlias = (
-    Order | UnitsSeen | SelectionChanged | BuildingStarted | BuildingFinished | BuildingChanged | UnitLost | UnitGained
+    Order
+    | UnitsSeen
+    | SelectionChanged
+    | BuildingStarted
+    | BuildingFinished
+    | BuildingChanged
+    | UnitLost
+    | UnitGained
 )
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from sc2harness.commands import Order
 from sc2harness.emulator.protocol import UnitLost
 from sc2harness.emulator.race import RaceRules
-from sc2harness.emulator.world import Building, distance
+from sc2harness.emulator.world import Building, Place, distance
 from sc2harness.model import TargetPoint, TargetUnit
 
 _TEMPLARS = ("HighTemplar", "DarkTemplar")
@@ -18,6 +18,7 @@ class _WarpIn:
     product: str
     x: float
     y: float
+    loop: int
 
 
 class Protoss(RaceRules):
@@ -37,12 +38,16 @@ class Protoss(RaceRules):
     def ordered(self, order: Order) -> None:
         if order.name == "ChronoBoost" and isinstance(order.target, TargetUnit):
             self._boost(order, order.target)
-        elif order.ability and order.ability.kind == "warp_in" and isinstance(order.target, TargetPoint | TargetUnit):
+        elif (
+            order.ability
+            and order.ability.kind == "warp_in"
+            and isinstance(order.target, TargetPoint | TargetUnit)
+        ):
             self._warp_in(order, order.target)
         elif order.name == "StrategicRecall":
             nexuses = [b for b in self.world.selected(order.selection) if b.family == "Nexus" and b.finished]
             if not order.repeat:
-                self.world.spend_energy(order, nexuses, self.world.rules["ability_energy"])
+                self.world.cast(order, nexuses, self.world.rules["ability_energy"], lambda: None)
         elif order.name == "MorphMothership" and not order.repeat:
             self._morph_core(order)
 
@@ -76,9 +81,13 @@ class Protoss(RaceRules):
         if building is None or not nexuses:
             return
         if loops := round(world.rules["chrono_loops"]):
-            if world.spend_energy(order, nexuses, world.rules["chrono_energy"]):
+
+            def boost() -> None:
                 self._boosts[building] = world.agenda.now + loops
                 world.agenda.after(loops, partial(self._pace, building))
+                self._pace(building)
+
+            world.cast(order, nexuses, world.rules["chrono_energy"], boost)
         elif building not in self._boosted_by.values():
             # The Nexus that has gone longest without moving its boost does so now.
             nexus = next((n for n in self._boosted_by if n in nexuses), nexuses[0])
@@ -90,34 +99,40 @@ class Protoss(RaceRules):
     def _warp_in(self, order: Order, place: TargetPoint | TargetUnit) -> None:
         world, product = self.world, order.product or ""
         rules, price, supply = world.rules, world.price_of(product), world.supply_of(product)
-        gates = [b for b in world.selected(order.selection) if b.unit_type == "WarpGate" and b not in self._unpowered]
-        gate = min(gates, key=self._cooldown, default=None)
-        refused = order.repeat and (
-            gate is None
-            or self._cooldown(gate) > rules["p3"]
-            or not world.has_room(supply)
-            or any(distance(other, place) < rules["warp_in_spacing"] for other in self._warping)
-        )
-        if refused or not world.affords(order, price):
-            world.refusals += 1
-            return
-        if gate:
-            self._cooling[gate] = rules[f"warp_cooldown.{product}"], world.agenda.now
-        world.bank.pay(price)
-        world.supply_used += supply
-        self._warping.append(unit := _WarpIn(product, place.x, place.y))
-        loops = rules["slow_warp_in_loops" if self._is_slow(place) else "warp_in_loops"]
-        world.agenda.after(loops, partial(self._arrive, unit))
+        gates = [
+            b
+            for b in world.selected(order.selection)
+            if b.unit_type == "WarpGate" and b not in self._unpowered
+        ]
 
-    def _is_slow(self, place: TargetPoint | TargetUnit) -> bool:
-        """A Pylon warps in slowly unless it touches a Nexus or a Warp Gate. A Warp Prism is taken as fast."""
+        def likely() -> bool:
+            return any(self._cooldown(gate) <= 0 for gate in gates) and world.affords(order, price, supply)
+
+        def carry_out() -> bool:
+            # The client checks the place, but cannot see the warp-ins that began within its delay.
+            unseen = (other for other in self._warping if other.loop > order.loop - world.referee.delay)
+            if any(distance(other, place) < rules["warp_in_spacing"] for other in unseen):
+                return False
+            if gate := min(gates, key=lambda gate: max(0, self._cooldown(gate)), default=None):
+                self._cooling[gate] = rules[f"warp_cooldown.{product}"], world.agenda.now
+            world.bank.pay(price)
+            world.supply_used += supply
+            self._warping.append(unit := _WarpIn(product, place.x, place.y, order.loop))
+            loops = rules["slow_warp_in_loops" if self._is_slow(place) else "warp_in_loops"]
+            world.agenda.at(order.loop + round(loops), partial(self._arrive, unit))
+            return True
+
+        world.referee.judge(order, likely, carry_out)
+
+    def _is_slow(self, place: Place) -> bool:
+        """A Pylon is slow unless it touches a Nexus or a Warp Gate. With a Warp Prism we cannot tell."""
+        if self.world.units["WarpPrism"]:
+            return False
         buildings = [b for b in self.world.buildings.values() if b.finished]
-        radius = self.world.rules["pylon_radius"]
-        pylons = [b for b in buildings if b.family == "Pylon" and distance(b, place) <= radius + 0.5]
+        reach = self.world.rules["pylon_radius"] + 1
+        pylons = [b for b in buildings if b.family == "Pylon" and distance(b, place) <= reach]
         anchors = [b for b in buildings if b.unit_type in ("Nexus", "WarpGate")]
-        return bool(pylons) and not any(
-            distance(pylon, anchor) <= radius + (3.5 if anchor.family == "Nexus" else 2.5) for pylon in pylons for anchor in anchors
-        )
+        return bool(pylons) and all(distance(pylon, anchor) > reach for pylon in pylons for anchor in anchors)
 
     def _arrive(self, unit: _WarpIn) -> None:
         if unit in self._warping:
@@ -129,7 +144,9 @@ class Protoss(RaceRules):
         pylons = [b for b in buildings if b.family == "Pylon" and b.finished]
         reach = self.world.rules["pylon_radius"] + 1
         self._unpowered = {
-            b for b in buildings if b.family not in _NEEDS_NO_POWER and not any(distance(b, p) <= reach for p in pylons)
+            b
+            for b in buildings
+            if b.family not in _NEEDS_NO_POWER and not any(distance(b, p) <= reach for p in pylons)
         }
         for building in buildings:
             self._pace(building)

@@ -11,7 +11,9 @@ from sc2harness.emulator.world import Building, World
 class RaceRules:
     """Every response is optional."""
 
-    def __init__(self, setup: Setup, world: World, mining: Mining, workers: Workers, production: Production) -> None:
+    def __init__(
+        self, setup: Setup, world: World, mining: Mining, workers: Workers, production: Production
+    ) -> None:
         self.setup, self.world = setup, world
         self.mining, self.workers, self.production = mining, workers, production
         self.begin()

@@ -3,7 +3,6 @@
 from functools import partial
 
 from sc2harness.commands import Order
-from sc2harness.emulator.mining import Site
 from sc2harness.emulator.race import RaceRules
 from sc2harness.emulator.world import Building, distance
 from sc2harness.model import TargetPoint, TargetUnit
@@ -13,38 +12,81 @@ _ADD_ON_OFFSET = 3
 """How many cells east of its building the tracker places an add-on."""
 
 _ORBITAL_ABILITIES = ("MULE", "ScannerSweep", "SupplyDrop")
+_FLIGHT = ("Land", "Smart", "Move", "Stop")
 _DROP_LOOPS = 64
+_ADD_ON_PATIENCE = 480
 
 
 class Terran(RaceRules):
     def begin(self) -> None:
         self._landed: dict[Building, int] = {}
+        self._landing: set[Building] = set()
+        self._planned: dict[Building, Order] = {}
 
     def ordered(self, order: Order) -> None:
         world, target = self.world, order.target
         if order.name in _ORBITAL_ABILITIES:
             orbitals = [b for b in world.selected(order.selection) if b.unit_type == "OrbitalCommand"]
             depot = world.buildings.get(target.unit_tag) if isinstance(target, TargetUnit) else None
-            if order.name == "SupplyDrop" and (depot is None or depot.extra_supply):
-                return
-            if not world.spend_energy(order, orbitals, world.rules["ability_energy"]):
-                world.refusals += 1
-            elif order.name == "SupplyDrop" and depot:
-                depot.extra_supply = world.rules["supply_per_drop"]
-                world.agenda.after(_DROP_LOOPS, world.recount_supply)
-            elif order.name == "MULE" and isinstance(target, TargetUnit):
-                self._drop_mule(self.mining.site_at(target))
-        elif order.name == "ArmNuke" and world.affords(order, world.price_of("Nuke")):
+            if order.name != "SupplyDrop" or (depot and not depot.extra_supply):
+                world.cast(
+                    order, orbitals, world.rules["ability_energy"], partial(self._call_down, order, depot)
+                )
+        elif order.name == "ArmNuke" and not order.repeat:
             world.bank.pay(world.price_of("Nuke"))
-        elif isinstance(target, TargetPoint) and order.ability:
-            if order.name == "Land" or order.ability.kind == "add_on":
-                # The tracker does not say where a building lands.
-                fliers = (b for b in world.selected(order.selection) if b.flying)
-                if flier := world.nearest(target, (b for b in fliers if b.family == order.ability.caster)):
-                    flier.x, flier.y = int(target.x), int(target.y)
+        elif order.ability and order.ability.kind == "add_on":
+            price = world.price_of(order.product or "")
+            world.referee.judge(
+                order, partial(world.affords, order, price), partial(self._plan_add_on, order)
+            )
+        elif order.name in _FLIGHT and not order.queued:
+            fliers = [b for b in world.selected(order.selection) if b.flying]
+            if order.name == "Land" and order.ability and isinstance(target, TargetPoint):
+                fliers = self._send([b for b in fliers if b.family == order.ability.caster], target)
+            for flier in fliers:
+                self._drop_plan(flier)
 
-    def _drop_mule(self, base: Site | None) -> None:
-        if base and base.gas_left is None:
+    def _send(self, fliers: list[Building], target: TargetPoint) -> list[Building]:
+        """The tracker does not say where a building lands, so the order must."""
+        flier = self.world.nearest(target, [b for b in fliers if b not in self._landing] or fliers)
+        if flier is None:
+            return []
+        flier.x, flier.y = int(target.x), int(target.y)
+        self._landing.add(flier)
+        return [flier]
+
+    def _plan_add_on(self, order: Order) -> bool:
+        """An add-on is paid for at once, even if its building has yet to fly there."""
+        assert order.ability and order.product
+        world, target = self.world, order.target
+        hosts = [
+            b for b in world.selected(order.selection) if b.family == order.ability.caster and b.finished
+        ]
+        hosts = [b for b in hosts if not b.add_on and not b.queue]
+        hosts = [b for b in hosts if b not in self._planned] or (hosts if not order.repeat else [])
+        if not hosts:
+            return False
+        host = (world.nearest(target, hosts) if isinstance(target, TargetPoint) else None) or hosts[0]
+        if host.flying and isinstance(target, TargetPoint):
+            self._send([host], target)
+        self._drop_plan(host)
+        self._planned[host] = order
+        world.bank.pay(world.price_of(order.product))
+        world.agenda.after(
+            _ADD_ON_PATIENCE, lambda: self._drop_plan(host) if self._planned.get(host) is order else None
+        )
+        return True
+
+    def _drop_plan(self, host: Building) -> None:
+        if order := self._planned.pop(host, None):
+            self.world.bank.refund(self.world.price_of(order.product or ""))
+
+    def _call_down(self, order: Order, depot: Building | None) -> None:
+        base = self.mining.site_at(order.target) if isinstance(order.target, TargetUnit) else None
+        if order.name == "SupplyDrop" and depot:
+            depot.extra_supply = self.world.rules["supply_per_drop"]
+            self.world.agenda.after(_DROP_LOOPS, self.world.recount_supply)
+        elif order.name == "MULE" and base and base.gas_left is None:
             agenda, lands = self.world.agenda, _DROP_LOOPS + self.world.rules["first_trip_loops"]
             agenda.after(lands, partial(self.mining.update, base, mules=1))
             agenda.after(lands + self.world.rules["mule_loops"], partial(self.mining.update, base, mules=-1))
@@ -54,7 +96,9 @@ class Terran(RaceRules):
         world = self.world
         spot = TargetPoint(add_on.x - _ADD_ON_OFFSET, add_on.y)
         hosts = [
-            b for b in world.buildings.values() if add_on.unit_type.startswith(b.family) and b.family not in ADD_ONS and not b.add_on
+            b
+            for b in world.buildings.values()
+            if add_on.unit_type.startswith(b.family) and b.family not in ADD_ONS and not b.add_on
         ]
         host = min(
             hosts,
@@ -74,6 +118,11 @@ class Terran(RaceRules):
     def started(self, building: Building) -> None:
         if building.unit_type in ADD_ONS:
             self._attach(building)
+            hosts = (host for host, order in self._planned.items() if order.product == building.unit_type)
+            if host := self.world.nearest(building, hosts):
+                del self._planned[host]
+            else:
+                self.world.bank.pay(self.world.price_of(building.unit_type))
 
     def finished(self, building: Building) -> None:
         for host in self.world.buildings.values():
@@ -90,6 +139,7 @@ class Terran(RaceRules):
             self.production.clear(building)
         elif old_type.endswith("Flying"):
             self._landed[building] = now
+            self._landing.discard(building)
         elif building.unit_type == "OrbitalCommand":
             building.energy, building.energy_loop = self.world.rules["starting_energy"], now
 

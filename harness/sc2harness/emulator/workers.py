@@ -8,6 +8,7 @@ from collections import deque
 from dataclasses import dataclass, field
 from functools import partial
 
+from sc2harness.clock import LOOPS_PER_MINUTE
 from sc2harness.commands import Order
 from sc2harness.emulator.mining import Mining, Site
 from sc2harness.emulator.protocol import Setup, UnitsSeen
@@ -15,9 +16,19 @@ from sc2harness.emulator.world import Building, Place, World, distance
 from sc2harness.model import Target, TargetPoint, TargetUnit
 from sc2harness.unit_types import WORKERS
 
-_MOVES = frozenset({"Smart", "Gather", "Move", "ScanMove", "Patrol", "Attack", "Repair"})
+_GATHERS = frozenset({"Smart", "Gather"})
+_MOVES = _GATHERS | {"Move", "ScanMove", "Patrol", "Attack", "Repair"}
 _STOPS = frozenset({"Stop", "HoldPosition", "Halt"})
+_SCREEN_CELLS = 16
 _REACH_CELLS = 3
+"""A worker reaches a site this far from its middle."""
+
+_BASE_CELLS = 9
+_STEP_LOOPS = 64
+"""A worker that is moved within its base goes on counting as a gatherer for this long."""
+
+_TURN_LOOPS = 32
+"""A worker turns twice on each trip, so never more often than this."""
 
 
 @dataclass(slots=True, eq=False)
@@ -28,71 +39,87 @@ class Task:
     site: Site | None = None
     builds: str | None = None
     paid: bool = False
-    loop: int = 0
+
+
+@dataclass(slots=True, eq=False)
+class _Shift:
+    """A worker's time at one site, which yields from its first load on."""
+
+    site: Site
+    yielding: bool = False
 
 
 @dataclass(slots=True, eq=False)
 class Worker:
     x: float
     y: float
-    unit_tag: int | None = None
     task: Task | None = None
     later: deque[Task] = field(default_factory=deque)
     left_at: int = 0
     arrives_at: int = 0
-    gathering: Site | None = None
+    shift: _Shift | None = None
+    last_site: Site | None = None
+    turned_at: int = 0
     constructing: Building | None = None
 
 
 class Workers:
     def __init__(self, world: World, mining: Mining, setup: Setup) -> None:
         self._world, self._mining = world, mining
-        self.by_tag: dict[int, Worker] = {}
+        self._by_tag: dict[int, Worker] = {}
         self._untagged: list[Worker] = []
         self._gone: set[int] = set()
-        self._link: int | None = None
+        self._starting = {unit.unit_tag for unit in setup.units if unit.unit_type in WORKERS}
+        links = setup.table.unit_links
+        self._link = next((link for link, name in links.items() if WORKERS.get(name) == setup.race), None)
         for unit in setup.units:
-            if unit.unit_type in WORKERS:
-                self.by_tag[unit.unit_tag] = worker = Worker(unit.x, unit.y, unit.unit_tag)
+            if unit.unit_tag in self._starting:
+                self._by_tag[unit.unit_tag] = worker = Worker(unit.x, unit.y)
                 if base := mining.base_near(unit):
-                    self.assign(worker, Task(base, base))
-        self._link = next((link for link, name in setup.table.unit_links.items() if name in WORKERS and WORKERS[name] == setup.race), None)
+                    worker.task = Task(base, base)
+                    self._start_shift(worker, base, round(world.rules["opening_trip_loops"]))
 
     def everyone(self) -> list[Worker]:
-        return [*self.by_tag.values(), *self._untagged]
+        return [*self._by_tag.values(), *self._untagged]
 
-    def born(self, at: Building, rally: Target | None) -> None:
+    def selected(self, order: Order) -> list[Worker]:
+        return [self._by_tag[tag] for tag in order.selection if tag in self._by_tag]
+
+    def born(self, at: Place, rally: Target | None) -> None:
         self._untagged.append(worker := Worker(at.x, at.y))
         base = self._mining.base_near(at)
-        task = self._task(rally) if rally else base and Task(base, base)
-        self.assign(worker, task)
+        usual = Task(base, base) if base else None
+        self.assign(worker, self._task(rally, gathers=True) if rally else usual)
 
     def seen(self, event: UnitsSeen) -> None:
         for tag, link in zip(event.unit_tags, event.unit_links, strict=True):
-            if tag in self.by_tag:
-                self._link = link if self.by_tag[tag].gathering else self._link
-            elif link == self._link and tag not in self._gone and self._untagged:
+            if tag in self._starting and event.loop < LOOPS_PER_MINUTE:
+                self._link = link  # Surer than the table, and too early for a Drone to be burrowed.
+            elif link == self._link and tag not in self._by_tag and tag not in self._gone:
                 camera = TargetPoint(*event.camera) if event.camera else None
-                self._tag(self._likeliest(camera), tag)
+                if camera and not self._untagged:
+                    # We missed this worker's birth, which is no reason to miss what it does.
+                    self.born(camera, None)
+                if self._untagged:
+                    self._tag(min(reversed(self._untagged), key=partial(self._unlikeliness, camera)), tag)
 
-    def _likeliest(self, near: Place | None) -> Worker:
-        def rank(worker: Worker) -> tuple[bool, bool, float]:
-            far = distance(self.position(worker), near) if near else 0
-            in_gas = bool(worker.task and worker.task.site and worker.task.site.gas_left is not None)
-            return far > 16, bool(worker.task) + in_gas, far
-
-        return min(reversed(self._untagged), key=rank)
+    def _unlikeliness(self, camera: Place | None, worker: Worker) -> tuple[bool, int, float]:
+        """Players pick from the screen: an idle worker first, and one in gas last."""
+        far = distance(self.position(worker), camera) if camera else 0
+        in_gas = worker.shift is not None and worker.shift.site.gas_left is not None
+        return far > _SCREEN_CELLS, bool(worker.task) + in_gas, far
 
     def _tag(self, worker: Worker, unit_tag: int) -> None:
         self._untagged.remove(worker)
-        worker.unit_tag = unit_tag
-        self.by_tag[unit_tag] = worker
+        self._by_tag[unit_tag] = worker
 
     def lost(self, unit_tag: int, place: Place) -> None:
-        if unit_tag not in self.by_tag and unit_tag not in self._gone and self._untagged:
-            self._tag(min(self._untagged, key=lambda w: distance(self.position(w), place)), unit_tag)
+        if unit_tag not in self._by_tag and self._untagged:
+            self._tag(
+                min(self._untagged, key=lambda worker: distance(self.position(worker), place)), unit_tag
+            )
         self._gone.add(unit_tag)
-        if worker := self.by_tag.pop(unit_tag, None):
+        if worker := self._by_tag.pop(unit_tag, None):
             self.assign(worker, None)
 
     def position(self, worker: Worker) -> Place:
@@ -102,83 +129,106 @@ class Workers:
         if now >= worker.arrives_at:
             return task.place
         done = (now - worker.left_at) / (worker.arrives_at - worker.left_at)
-        return TargetPoint(worker.x + (task.place.x - worker.x) * done, worker.y + (task.place.y - worker.y) * done)
+        to = task.place
+        return TargetPoint(worker.x + (to.x - worker.x) * done, worker.y + (to.y - worker.y) * done)
 
-    def _task(self, target: Target | None) -> Task | None:
+    def _task(self, target: Target | None, gathers: bool) -> Task | None:
         if not isinstance(target, TargetPoint | TargetUnit):
             return None
-        site = self._mining.site_at(target) if isinstance(target, TargetUnit) else None
+        site = self._mining.site_at(target) if gathers and isinstance(target, TargetUnit) else None
         return Task(site, site) if site else Task(target)
 
     def ordered(self, order: Order) -> None:
         """Any order but one to build."""
-        workers = [self.by_tag[tag] for tag in order.selection if tag in self.by_tag]
+        workers = self.selected(order)
         if not workers:
             return
-        name, task = order.name, self._task(order.target)
-        hall = self._world.buildings.get(order.target.unit_tag) if isinstance(order.target, TargetUnit) else None
+        name, target = order.name, order.target
+        hall = self._world.buildings.get(target.unit_tag) if isinstance(target, TargetUnit) else None
         if name == "ReturnCargo" or (name == "Smart" and hall and hall.is_town_hall):
+            # Having handed in its cargo, a worker goes back to where that came from.
             for worker in workers:
-                base = self._mining.base_near(hall or self.position(worker))
-                if base and not order.queued and not (worker.task and worker.task.site):
-                    self.assign(worker, Task(base, base))
+                if worker.last_site and not any(task and task.site for task in (worker.task, *worker.later)):
+                    self.give(worker, Task(worker.last_site, worker.last_site), order.queued)
         elif name in _STOPS and not order.queued:
             for worker in workers:
                 self.assign(worker, None)
-        elif name in _MOVES and task:
-            if name not in ("Smart", "Gather"):
-                task.site = None
+        elif name in _MOVES and (task := self._task(target, gathers=name in _GATHERS)):
             for worker in workers:
                 self.give(worker, task, order.queued)
 
     def give(self, worker: Worker, task: Task, queued: bool) -> None:
-        current = worker.task
-        # A queued order waits for a walk or a building, but gathering gives way to it.
-        if queued and current and not current.site:
+        current, shift = worker.task, worker.shift
+        if shift and shift.site is task.site and not worker.later:
+            if current and not current.site:
+                self._quick_turn(worker, shift.site)
+            worker.task, worker.arrives_at = task, min(worker.arrives_at, self._world.agenda.now)
+        elif queued and current and not current.site:
+            # A queued order waits for a walk or a building, but gathering gives way to it.
             worker.later.append(task)
-        elif not (current and task.site and current.site is task.site):
+        else:
             self.assign(worker, task)
-        elif not queued:
-            self._drop(worker.later)
 
-    def _drop(self, tasks: deque[Task]) -> None:
+    def _quick_turn(self, worker: Worker, site: Site) -> None:
+        """A worker that is moved up to its field or town hall does not brake, which shortens its trip."""
+        now = self._world.agenda.now
+        if now - worker.turned_at >= _TURN_LOOPS and site.gas_left is None and site.workers:
+            worker.turned_at = now
+            saved_loops = self._world.rules["quick_turn_loops"]
+            self._world.bank.minerals.mined += site.per_loop / site.workers * saved_loops
+
+    def abandon(self, task: Task) -> None:
         """The game gives back the price of a building that will now never be started."""
-        while tasks:
-            task = tasks.pop()
-            if task.builds and task.paid:
-                task.paid = False
-                self._world.bank.refund(self._world.price_of(task.builds))
+        if task.builds and task.paid:
+            task.paid = False
+            self._world.bank.refund(self._world.price_of(task.builds))
 
     def assign(self, worker: Worker, task: Task | None) -> None:
         """Replace all that the worker was told."""
-        if worker.task:
-            worker.later.append(worker.task)
-        self._drop(worker.later)
-        self._begin(worker, task)
+        for dropped in (worker.task, *worker.later):
+            if dropped:
+                self.abandon(dropped)
+        worker.later.clear()
+        self.begin(worker, task)
 
     def carry_on(self, worker: Worker) -> None:
-        self._begin(worker, worker.later.popleft() if worker.later else None)
+        self.begin(worker, worker.later.popleft() if worker.later else None)
 
-    def _begin(self, worker: Worker, task: Task | None) -> None:
-        world, here = self._world, self.position(worker)
+    def begin(self, worker: Worker, task: Task | None) -> None:
+        rules, now, here = self._world.rules, self._world.agenda.now, self.position(worker)
         worker.x, worker.y, worker.task, worker.constructing = here.x, here.y, task, None
-        if worker.gathering:
-            self._mining.update(worker.gathering, workers=-1)
-            worker.gathering = None
-        if task is None:
+        worker.left_at = worker.arrives_at = now
+        site = worker.shift and worker.shift.site
+        if site and task and task.site is site:
             return
-        cells = max(0, distance(worker, task.place) - _REACH_CELLS * bool(task.site)) * world.rules["detour"]
-        worker.left_at = world.agenda.now
-        worker.arrives_at = worker.left_at + round(cells / world.rules["worker_speed"])
-        if not task.builds:
-            wait = round(world.rules["first_trip_loops"]) if task.site else 0
-            world.agenda.at(worker.arrives_at + wait, partial(self._arrive, worker, task, worker.left_at))
+        if site and task and not (task.site or task.builds) and distance(site, task.place) < _BASE_CELLS:
+            worker.arrives_at += _STEP_LOOPS
+        else:
+            self._end_shift(worker)
+            if task is None:
+                return
+            cells = max(0, distance(worker, task.place) - (_REACH_CELLS if task.site else 0))
+            worker.arrives_at += round(cells * rules["detour"] / rules["worker_speed"])
+        if task.site:
+            self._start_shift(worker, task.site, worker.arrives_at + round(rules["first_trip_loops"]))
+        elif not task.builds:
+            self._world.agenda.at(worker.arrives_at, partial(self._arrive, worker, task, now))
 
     def _arrive(self, worker: Worker, task: Task, left_at: int) -> None:
-        if worker.task is not task or worker.left_at != left_at or worker.gathering:
-            return
-        if task.site:
-            worker.gathering = task.site
-            self._mining.update(task.site, workers=1)
-        else:
+        if worker.task is task and worker.left_at == left_at:
             self.carry_on(worker)
+
+    def _start_shift(self, worker: Worker, site: Site, first_load_at: int) -> None:
+        def first_load() -> None:
+            if worker.shift is shift:
+                shift.yielding = True
+                self._mining.update(site, workers=1)
+
+        worker.shift = shift = _Shift(site)
+        worker.last_site = site
+        self._world.agenda.at(first_load_at, first_load)
+
+    def _end_shift(self, worker: Worker) -> None:
+        if worker.shift and worker.shift.yielding:
+            self._mining.update(worker.shift.site, workers=-1)
+        worker.shift = None

@@ -10,9 +10,13 @@ from sc2harness.commands import Order
 from sc2harness.emulator.agenda import Agenda
 from sc2harness.emulator.bank import Bank, Price
 from sc2harness.emulator.protocol import Finished, Setup
+from sc2harness.emulator.referee import Referee
 from sc2harness.errors import EmulatorError
 from sc2harness.model import Tags, TargetPoint, TargetUnit
 from sc2harness.unit_types import COUNTED, TOWN_HALLS, base_type, family, is_building
+
+_UNKNOWN_PRICE = (0, 0)
+"""What no table prices is free, and so shows as a bank error."""
 
 
 class Place(Protocol):
@@ -91,14 +95,17 @@ class World:
         self.births: list[Finished] = []
         self.upgrades: list[Finished] = []
         self.researched: set[str] = set()
-        self.refusals = 0
+        self.referee = Referee(self.agenda)
+        self.cocooned_overlords = 0
         self.on_supply: Callable[[], None] = lambda: None
         """Called when there may be room for more."""
         self._building_supply = 0.0
         self.recount_supply()
 
     def price_of(self, product: str) -> Price:
-        return self.constants.prices.get(product) or self.constants.prices.get(base_type(product), (0, 0))
+        return self.constants.prices.get(product) or self.constants.prices.get(
+            base_type(product), _UNKNOWN_PRICE
+        )
 
     def supply_of(self, product: str) -> float:
         return self.constants.supply.get(base_type(product), 0)
@@ -130,7 +137,7 @@ class World:
 
     @property
     def supply_cap(self) -> float:
-        overlords = self.units.get("Overlord", 0) + self.units.get("Overseer", 0)
+        overlords = self.units.get("Overlord", 0) + self.units.get("Overseer", 0) + self.cocooned_overlords
         made = self._building_supply + overlords * self.rules["supply_per_depot"]
         return min(made, self.rules["max_supply"])
 
@@ -141,9 +148,14 @@ class World:
         self.supply_used -= supply
         self.on_supply()
 
-    def affords(self, order: Order, price: Price) -> bool:
-        """The game checks a first command before it records it, but records every repeat of a held key."""
-        return not order.repeat or self.bank.covers(price, self.rules["repeat_slack"])
+    def affords(self, order: Order, price: Price, supply: float = 0) -> bool:
+        """Whether an order that came hard on another's heels probably took effect.
+
+        Our bank is an estimate, so it gets some slack: less for a held key, which runs until it fails.
+        """
+        held = order.repeat and order.loop - self.referee.last_taken < self.rules["tap_loops"]
+        slack = self.rules["held_key_slack" if held else "bank_slack"]
+        return self.bank.lacks(price) <= slack and self.has_room(supply)
 
     def born(self, product: str, count: int = 1) -> None:
         name = base_type(product)
@@ -160,17 +172,18 @@ class World:
             self.units[name] -= 1
         return present
 
-    def spend_energy(self, order: Order, casters: list[Building], cost: float) -> Building | None:
-        """The caster with the most energy pays. A repeat that none can pay for is refused."""
+    def cast(self, order: Order, casters: list[Building], cost: float, effect: Callable[[], None]) -> None:
+        """An ability that costs energy. The caster that has the most pays."""
         now = self.agenda.now
         for caster in casters:
             gained = (now - caster.energy_loop) * self.rules["energy_per_loop"]
             caster.energy, caster.energy_loop = min(caster.energy + gained, self.rules["max_energy"]), now
-        richest = max(casters, key=lambda caster: caster.energy, default=None)
-        if richest is None or (order.repeat and richest.energy < cost):
-            return None
-        target = order.target
-        able = [caster for caster in casters if caster.energy >= cost]
-        caster = (self.nearest(target, able) if isinstance(target, TargetPoint | TargetUnit) else None) or richest
-        caster.energy = max(0, caster.energy - cost)
-        return caster
+
+        def carry_out() -> bool:
+            richest = max(casters, key=lambda caster: caster.energy)
+            richest.energy = max(0, richest.energy - cost)
+            effect()
+            return True
+
+        if casters:
+            self.referee.judge(order, lambda: any(caster.energy >= cost for caster in casters), carry_out)

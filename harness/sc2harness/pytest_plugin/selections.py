@@ -14,7 +14,7 @@ class AssertSelections:
 
     def __call__(self, replay: Replay) -> None:
         __tracebackhide__ = True
-        text = checked_snapshot(replay)
+        text = checked_snapshot(replay, self._snapshot)
         if self._snapshot == text:
             return
         attempt = self._snapshot.executions[self._snapshot.num_executions - 1]

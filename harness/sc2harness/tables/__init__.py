@@ -5,10 +5,19 @@ from pathlib import Path
 
 from sc2harness.errors import TableError
 from sc2harness.tables.constants import DATA, constants_for
-from sc2harness.tables.files import read_table, write_table
+from sc2harness.tables.files import read_table, write_tables
 from sc2harness.tables.model import Ability, Constants, Table
 
-__all__ = ["Ability", "Constants", "Table", "constants_for", "load_tables", "table_files", "write_table"]
+__all__ = [
+    "Ability",
+    "Constants",
+    "Table",
+    "constants_for",
+    "is_shipped",
+    "load_tables",
+    "table_files",
+    "write_tables",
+]
 
 
 def table_files(folder: Path | None = None) -> list[Path]:
@@ -39,7 +48,9 @@ def load_tables(folder: Path | None = None) -> tuple[Table, ...]:
     """The tables in use: those in `folder`, then the shipped ones."""
     if folder is None:
         return _shipped()
-    return _with_own(tuple((path, path.stat().st_mtime_ns, path.stat().st_size) for path in table_files(folder)))
+    return _with_own(
+        tuple((path, path.stat().st_mtime_ns, path.stat().st_size) for path in table_files(folder))
+    )
 
 
 def is_shipped(table: Table) -> bool:

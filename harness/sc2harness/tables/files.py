@@ -1,6 +1,7 @@
 """Tables as readable, versioned JSON files: one row per ability and per constant."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import astuple, fields
 from pathlib import Path
 from typing import Annotated, Any
@@ -99,3 +100,15 @@ def write_table(table: Table, folder: Path) -> Path:
     except OSError as error:
         raise TableError(f"cannot write {path}: {error.strerror}") from error
     return path
+
+
+def write_tables(tables: list[Table], folder: Path, replace_covered: bool = False) -> list[Path]:
+    """With `replace_covered`, also removes the folder's other tables whose builds these all cover."""
+    written = [write_table(table, folder) for table in tables]
+    covered = {build for table in tables for build in table.base_builds}
+    others = [path for path in folder.glob("*.json") if path not in written] if replace_covered else []
+    for path in others:
+        with suppress(TableError):  # Not ours to remove.
+            if covered.issuperset(read_table(path).base_builds):
+                path.unlink()
+    return written

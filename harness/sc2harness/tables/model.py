@@ -11,7 +11,7 @@ Kind: TypeAlias = Literal[
 ]
 """How an ability makes its product. Those without one are `other`, and are told apart by name."""
 
-Aim: TypeAlias = Literal["none", "point", "unit", "point or unit", "data"]
+Aim: TypeAlias = Literal["none", "point", "unit", "own building", "point or unit", "data"]
 Quantity: TypeAlias = Literal["price", "supply", "loops", "rule"]
 
 _FIRM_VOTES: dict[Quantity, int] = {"price": 3, "supply": 4, "loops": 2, "rule": 1}
@@ -40,6 +40,11 @@ class Ability:
     @property
     def pair(self) -> Pair:
         return self.link, self.index
+
+    @property
+    def identity(self) -> tuple[str | None, str | None, int]:
+        """What stays the same when a patch moves its link."""
+        return self.name, None if self.product else self.caster, self.index
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,3 +89,12 @@ class Constants:
     loops: dict[str, int]
     """How long each order takes, by its name."""
     rules: dict[str, float]
+
+    def values(self, quantity: Quantity, subject: str) -> tuple[float, ...] | None:
+        """A constant in the form of a Measurement's values."""
+        if quantity == "price":
+            return self.prices.get(subject)
+        value = (
+            self.supply if quantity == "supply" else self.loops if quantity == "loops" else self.rules
+        ).get(subject)
+        return None if value is None else (value,)

@@ -51,7 +51,9 @@ def _unit_news(unit: Unit, player_id: int) -> Iterator[protocol.Input]:
         elif new == player_id != old:
             yield protocol.UnitGained(loop, unit.unit_tag, unit.type_at(loop))
     if unit.died_loop and unit.owners[-1][1] == player_id:
-        lost = _lost(unit, unit.died_loop, killed=unit.killer_player_id is not None)
+        # The tracker names the owner as the killer of a cancelled building.
+        cancelled = unit.finished_loop is None and unit.killer_player_id == player_id
+        lost = _lost(unit, unit.died_loop, killed=unit.killer_player_id is not None and not cancelled)
         name = base_type(lost.unit_type)
         # The tracker has a cocoon die as it hatches. That is a birth, which the emulator may not see.
         if name in COUNTED or name == "MULE" or is_building(name) or (name in COCOONS and lost.killed):
@@ -66,7 +68,9 @@ def tracker_news(truth: Truth, player_id: int) -> Iterator[protocol.Input]:
             yield from _unit_news(unit, player_id)
 
 
-def _sightings(player: Player, game_events: list[GameEvent], steps: list[Step]) -> Iterator[protocol.UnitsSeen]:
+def _sightings(
+    player: Player, game_events: list[GameEvent], steps: list[Step]
+) -> Iterator[protocol.UnitsSeen]:
     deltas = (step for step in steps if type(step.event) is SelectionDelta)
     cameras: dict[int, CameraMove] = {}
     for event in game_events:
@@ -85,8 +89,11 @@ def _sightings(player: Player, game_events: list[GameEvent], steps: list[Step]) 
 def inputs(
     player: Player, game_events: list[GameEvent], steps: list[Step], orders: list[Order], truth: Truth
 ) -> list[protocol.Input]:
-    """In order of loops. Within one loop come the selections, then the orders, then the tracker's news."""
+    """In order of loops. Within a loop: buildings that finish or change, selections, orders, other news."""
+    news = list(tracker_news(truth, player.player_id))
+    ready = (protocol.BuildingFinished, protocol.BuildingChanged)
     told: list[protocol.Input] = [
+        *(event for event in news if isinstance(event, ready)),
         *_sightings(player, game_events, steps),
         *(
             protocol.SelectionChanged(step.event.loop, step.event.user_id, step.after)
@@ -95,7 +102,7 @@ def inputs(
             if step.event.user_id in player.user_ids
         ),
         *(order for order in orders if order.player_id == player.player_id),
-        *tracker_news(truth, player.player_id),
+        *(event for event in news if not isinstance(event, ready)),
     ]
     told.sort(key=attrgetter("loop"))
     return told

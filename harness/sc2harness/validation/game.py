@@ -4,20 +4,28 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
 from sc2harness.clock import format_time
-from sc2harness.commands import Order, read_orders
-from sc2harness.discovery.fit import choose_table, name_orders
+from sc2harness.commands import Order
+from sc2harness.discovery.fit import choose_table, name_orders, unnamed_orders
 from sc2harness.emulator import Emulation
 from sc2harness.emulator.protocol import EmulatorFactory, Setup
 from sc2harness.errors import EmulatorError, TableError
-from sc2harness.model import Player, Replay
-from sc2harness.selection import Step, track_selections
+from sc2harness.model import Player, Replay, UserLeft
+from sc2harness.selection import Step
 from sc2harness.tables import Constants, Table, constants_for, load_tables
-from sc2harness.truth import Truth, read_truth
+from sc2harness.truth import Truth
 from sc2harness.unit_types import base_type
 from sc2harness.validation import briefing
 from sc2harness.validation.measures import TICK_LOOPS, Comparison, read_actual
 from sc2harness.validation.playing import play
-from sc2harness.validation.results import Divergence, GameResult, PlayerResult, RecentOrder, Scores, TableFit
+from sc2harness.validation.results import (
+    Divergence,
+    GameResult,
+    PlayerResult,
+    RecentOrder,
+    Scores,
+    Status,
+    TableFit,
+)
 from sc2harness.validation.selections import SelectionResult, check_selections
 from sc2harness.validation.tolerances import DEFAULT_TOLERANCES, Tolerance, breaches, in_force
 
@@ -66,9 +74,8 @@ def _unscored(player: Player, selection: SelectionResult, orders: int) -> Player
         failures.append("no selection could be checked")
     if selection.violations:
         first = selection.findings[0]
-        failures.append(
-            f"selection violations: {selection.violations}, first '{first.check}' at {format_time(first.loop)}"
-        )
+        when = format_time(first.loop)
+        failures.append(f"selection violations: {selection.violations}, first '{first.check}' at {when}")
     return PlayerResult(
         player_id=player.player_id,
         user_ids=player.user_ids,
@@ -87,12 +94,18 @@ def _divergence(comparison: Comparison, orders: list[Order], player_id: int) -> 
     earlier = [order for order in orders if order.player_id == player_id and order.loop <= loop]
     making = [order for order in earlier if order.product and base_type(order.product) == unit_type]
     recent = (making or [order for order in earlier if order.link is not None])[-_RECENT_ORDERS:]
-    return Divergence(*difference, tuple(RecentOrder(o.loop, o.name, o.repeat, len(o.selection)) for o in recent))
+    return Divergence(
+        *difference, tuple(RecentOrder(o.loop, o.name, o.repeat, len(o.selection)) for o in recent)
+    )
 
 
 def _scored(game: _Game, player: Player, result: PlayerResult, until: int, options: Options) -> PlayerResult:
     replay, truth = game.replay, game.truth
     units = briefing.starting_units(truth, player.player_id)
+    # Once a player has left, the units belong to nobody's orders, however long the replay runs on.
+    left = [e.loop for e in replay.game_events if type(e) is UserLeft and e.user_id in player.user_ids]
+    if len(left) >= len(player.user_ids) and replay.resumed_at is None:
+        until = min(until, max(*left, TICK_LOOPS))
     actual = read_actual(truth, player.player_id, until)
     if player.race is None or not actual.ticks.get(TICK_LOOPS) or not actual.banks:
         lacking = "the tracker has no starting units or no stats for this player"
@@ -121,7 +134,7 @@ def _scored(game: _Game, player: Player, result: PlayerResult, until: int, optio
         refusals=prediction.refusals,
         overdrafts=prediction.overdrafts,
         first_divergence=_divergence(comparison, game.orders, player.player_id),
-        windows={format_time(end + 1): scores[end] for end in ends},
+        windows={format_time(end): scores[end] for end in ends},
         failures=(*result.failures, *breaches(tolerances, scores)),
         ticks=comparison.ticks() if options.ticks else None,
         samples=comparison.samples if options.ticks else None,
@@ -130,15 +143,19 @@ def _scored(game: _Game, player: Player, result: PlayerResult, until: int, optio
 
 def _verdict(result: GameResult, players: list[PlayerResult], not_emulated: str | None = None) -> GameResult:
     failures = [f"player {player.player_id}: {failure}" for player in players for failure in player.failures]
-    status = "failed" if failures else "skipped" if not_emulated else "passed"
+    status: Status = "failed" if failures else "skipped" if not_emulated else "passed"
     return replace(result, status=status, reason="; ".join(failures) or not_emulated, players=tuple(players))
 
 
-def validate(replay: Replay, options: Options = Options()) -> GameResult:  # noqa: B008 (it is frozen)
+def validate(replay: Replay, options: Options = Options()) -> GameResult:
     """A disagreement with the replay is in the result. Only unusable `options.tables` raise."""
     tables = load_tables(options.tables)
     result = GameResult(
-        file=replay.file, status="failed", base_build=replay.base_build, loops=replay.loops, matchup=matchup(replay)
+        file=replay.file,
+        status="failed",
+        base_build=replay.base_build,
+        loops=replay.loops,
+        matchup=matchup(replay),
     )
     until = replay.loops if options.until is None else min(options.until, replay.loops)
     if replay.tracker_events is None:
@@ -146,14 +163,17 @@ def validate(replay: Replay, options: Options = Options()) -> GameResult:  # noq
     humans = [player for player in replay.players if player.user_ids]
     if not humans:
         return replace(result, reason="no player is matched to a user, so no command has an owner")
-    steps = track_selections(replay.game_events)
-    orders = read_orders(replay, steps, {})
-    truth = read_truth(replay.tracker_events)
+    steps, orders, truth = unnamed_orders(replay)
+    assert truth
     selections = check_selections(replay, steps, orders, truth, options.until)
     given = [order.player_id for order in orders if order.loop <= until]
     players = [_unscored(p, selections[p.player_id], given.count(p.player_id)) for p in humans]
     if replay.mode in _NOT_EMULATED:
         return _verdict(result, players, _NOT_EMULATED[replay.mode])
+    if replay.resumed_at is not None and not briefing.resources(truth):
+        return _verdict(
+            result, players, "the tracker starts where the game was resumed, with no state at loop 0"
+        )
     if until < TICK_LOOPS:
         return _verdict(result, players, f"{until} loops are too few for a single tick")
     try:
@@ -163,6 +183,8 @@ def validate(replay: Replay, options: Options = Options()) -> GameResult:  # noq
     name_orders(orders, choice)
     constants = constants_for(replay.base_build, choice.table, tables)
     game = _Game(replay, steps, orders, truth, choice.table, constants)
-    players = [_scored(game, player, own, until, options) for player, own in zip(humans, players, strict=True)]
+    players = [
+        _scored(game, player, own, until, options) for player, own in zip(humans, players, strict=True)
+    ]
     fit = None if choice.fit is None else round(choice.fit, 4)
     return _verdict(replace(result, table=TableFit(choice.table.name, fit, choice.note)), players)

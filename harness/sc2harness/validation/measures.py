@@ -40,14 +40,21 @@ def read_actual(truth: Truth, player_id: int, until: int) -> Actual:
     changes: list[tuple[int, str, int]] = []
     births = []
     for unit in truth.units:
-        if base_type(unit.types[0][1]) not in COUNTED or (unit.owners[0][1] != player_id and not unit.owners[1:]):
+        if base_type(unit.types[0][1]) not in COUNTED or (
+            unit.owners[0][1] != player_id and not unit.owners[1:]
+        ):
             continue
-        current, had_been = None, set()
+        current, had_been = None, set[str | None]()
         for loop, name in _history(unit, player_id):
             if name != current:
                 changes += [(loop, kind, step) for kind, step in ((current, -1), (name, 1)) if kind]
                 # Coming back from a cancelled morph, or from another owner, is no birth.
-                if name and loop and name not in had_been and all(at != loop for at, _ in unit.owners[1:] or ()):
+                if (
+                    name
+                    and loop
+                    and name not in had_been
+                    and all(at != loop for at, _ in unit.owners[1:] or ())
+                ):
                     births.append(Finished(loop, name))
                 current = name
                 had_been.add(name)
@@ -111,7 +118,9 @@ class Comparison:
                 last_true, last_emulated = true, emulated
             self.unit_errors.append(unit_error)
             self.type_errors.append(type_error)
-        self.samples = tuple(Sample(loop, bank, prediction.banks[loop]) for loop, bank in actual.banks.items())
+        self.samples = tuple(
+            Sample(loop, bank, prediction.banks[loop]) for loop, bank in actual.banks.items()
+        )
         self.births = _paired(actual.births, prediction.births)
         self.upgrades = _paired(actual.upgrades, prediction.upgrades)
 
@@ -128,7 +137,9 @@ class Comparison:
         )
 
     def ticks(self) -> tuple[Tick, ...]:
-        return tuple(Tick(loop, true, self.prediction.units[loop]) for loop, true in self.actual.ticks.items())
+        return tuple(
+            Tick(loop, true, self.prediction.units[loop]) for loop, true in self.actual.ticks.items()
+        )
 
     def first_difference(self) -> tuple[int, str, int, int] | None:
         """The first tick with a type error: its loop, the type furthest off, and both its counts."""

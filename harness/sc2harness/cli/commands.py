@@ -1,0 +1,89 @@
+"""`sc2harness commands`: one row per command given, repeats included."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+
+import typer
+
+from sc2harness.cli.common import FAILED, emit, one_game, warn
+from sc2harness.cli.options import OnePath, Player, RowsFormat, Tables
+from sc2harness.clock import format_time
+from sc2harness.commands import Order
+from sc2harness.errors import ConfigError, HarnessError, TableError
+from sc2harness.model import Target, TargetData, TargetPoint
+
+_FIELDS = (
+    *("loop", "player_id", "user_id", "link", "index", "name", "product"),
+    *("repeat", "queued", "target", "selection"),
+)
+
+
+def command(
+    path: OnePath, player: Player = None, tables: Tables = None, output_format: RowsFormat = "text"
+) -> None:
+    """Show every order with its name, selection and target."""
+    from sc2harness.discovery.fit import choose_table, name_orders, unnamed_orders
+    from sc2harness.tables import load_tables
+
+    in_use = load_tables(tables)
+    replay = one_game(path).load()
+    commanding = sorted(set(replay.player_ids.values()))
+    if player is not None and player not in commanding:
+        raise ConfigError(f"{replay.file} has no player {player} with a user; it has {commanding}")
+    steps, orders, truth = unnamed_orders(replay)
+    shown = [order for order in orders if player in (None, order.player_id)]
+    if not shown:
+        raise HarnessError(f"{replay.file}: no orders were extracted")
+    try:
+        choice = choose_table(replay, steps, orders, truth, in_use)
+    except TableError as error:
+        problem, status = (
+            f"{error}. The orders are left unnamed",
+            FAILED if replay.mode in ("melee", "archon") else 0,
+        )
+    else:
+        name_orders(orders, choice)
+        problem, status = choice.note or "", 0
+    emit(_text(shown) if output_format == "text" else _data(shown, output_format))
+    if problem:
+        warn(problem)
+    raise typer.Exit(status)
+
+
+def _target_text(target: Target | None) -> str | None:
+    if target is None:
+        return None
+    if isinstance(target, TargetData):
+        return f"data {target.value}"
+    place = f"{target.x:.1f} {target.y:.1f}"
+    return f"point {place}" if isinstance(target, TargetPoint) else f"unit {target.unit_tag} at {place}"
+
+
+def _text(orders: list[Order]) -> Iterator[str]:
+    from sc2harness.reports.terminal import listing
+
+    rows = (
+        (
+            format_time(order.loop),
+            order.loop,
+            order.player_id,
+            None if order.link is None else f"{order.link}/{order.index}",
+            (order.name or "unknown") + " repeat" * order.repeat + " queued" * order.queued,
+            _target_text(order.target),
+            " ".join(map(str, order.selection[:4]))
+            + f" and {len(order.selection) - 4} more" * (len(order.selection) > 4),
+        )
+        for order in orders
+    )
+    return listing(("time", "loop", "player", "link", "order", "target", "selection"), rows, ("time", "loop"))
+
+
+def _data(orders: list[Order], output_format: str) -> Iterator[str]:
+    from sc2harness.reports.data import csv_lines, json_lines
+
+    records = ({name: getattr(order, name) for name in _FIELDS} for order in orders)
+    if output_format == "csv":
+        return csv_lines(
+            _FIELDS, (list((row | {"target": _target_text(row["target"])}).values()) for row in records)
+        )
+    return json_lines(row | {"target": row["target"] and asdict(row["target"])} for row in records)
