@@ -39,6 +39,7 @@ DELAYED = ("train", "building_morph", "research")
 _WALK_LOOPS = 1200
 _BOOST_LOOPS = 480
 _UNORDERED = ("Larva", "InvisibleTargetDummy", "Broodling", "BroodlingEscort", "Interceptor")
+_GATEWAY_UNITS = ("Zealot", "Stalker", "Sentry", "Adept", "HighTemplar", "DarkTemplar")
 _LOOP = attrgetter("loop")
 
 
@@ -126,6 +127,8 @@ def correlate(
         player_id: _Orders([o for o in linked if o.player_id == player_id], actor_tags, building_tags)
         for player_id in {order.player_id for order in linked}
     }
+    # In some patches this research also speeds up Gateways.
+    warp_gates = {done.player_id: done.loop for done in truth.upgrades if done.upgrade == "WarpGateResearch"}
     found: dict[tuple[Pair, Outcome], Correlation] = defaultdict(Correlation)
     followed: dict[tuple[Pair, Outcome], set[int]] = defaultdict(set)
     for effect in effects:
@@ -136,7 +139,14 @@ def correlate(
         for order in indexes[effect.player_id].before(effect):
             key = (order.link or 0, order.index or 0), (effect.kind, effect.product)
             lags[key].add(effect.loop - order.loop)
-            if effect.kind in DELAYED and indexes[effect.player_id].undisturbed(order, effect):
+            hastened = effect.product in _GATEWAY_UNITS and effect.loop > warp_gates.get(
+                effect.player_id, effect.loop
+            )
+            if (
+                effect.kind in DELAYED
+                and not hastened
+                and indexes[effect.player_id].undisturbed(order, effect)
+            ):
                 plain.add((key, effect.loop - order.loop))
             if not order.repeat:
                 followed[key].add(id(order))

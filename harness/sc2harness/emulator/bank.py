@@ -1,8 +1,10 @@
 """Minerals and gas: a steady income between events, and what is paid out of it."""
 
 from dataclasses import dataclass
+from math import exp2
 from typing import TypeAlias
 
+from sc2harness.clock import LOOPS_PER_MINUTE
 from sc2harness.emulator.agenda import Agenda
 
 Price: TypeAlias = tuple[float, float]
@@ -36,6 +38,12 @@ class Bank:
         self._agenda = agenda
         self.minerals, self.gas = Account(minerals), Account(0)
         self.overdrafts = 0
+        self._overdrawn, self._overdrawn_at = 0.0, 0
+
+    @property
+    def recently_overdrawn(self) -> float:
+        """The overdrafts so far, each halved for every minute since: how far too poor we may still be."""
+        return self._overdrawn * exp2((self._overdrawn_at - self._agenda.now) / LOOPS_PER_MINUTE)
 
     def balances(self) -> Price:
         return self.minerals.balance(self._agenda.now), self.gas.balance(self._agenda.now)
@@ -48,7 +56,9 @@ class Bank:
 
     def pay(self, price: Price) -> None:
         """The game took this price, so the real bank held at least as much: any lack is our error."""
-        self.overdrafts += self.lacks(price) > 0
+        if (lack := self.lacks(price)) > 0:
+            self.overdrafts += 1
+            self._overdrawn, self._overdrawn_at = self.recently_overdrawn + lack, self._agenda.now
         for account, amount in zip((self.minerals, self.gas), price, strict=True):
             account.corrected += max(0, amount - account.balance(self._agenda.now))
             account.spent += amount

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from math import ceil
+from operator import attrgetter
 
 from sc2harness.commands import Order
 from sc2harness.emulator.protocol import Finished
@@ -83,6 +84,8 @@ class Production:
         world.bank.pay(price)
         supply = world.supply_of(product) if kind == "train" else 0
         loops = world.loops_of(order) + (_MORPH_GRACE_LOOPS if kind == "building_morph" else 0)
+        if building.unit_type == "Gateway" and "WarpGateResearch" in world.researched:
+            loops = round(loops / world.rules["gateway_speed_after_research"])
         building.queue.append(Job(kind, product, price, supply, loops))
         self.plan(building)
         return True
@@ -146,7 +149,7 @@ class Production:
 
     def _unblock(self) -> None:
         blocked, self._blocked = self._blocked, {}
-        for building in blocked:
+        for building in sorted(blocked, key=attrgetter("unit_tag"), reverse=True):
             self.plan(building)
 
     def _finish(self, building: Building, plan: int) -> None:

@@ -164,6 +164,7 @@ class Protoss(RaceRules):
     def changed(self, building: Building, old_type: str) -> None:
         if building.unit_type == "WarpGate":
             self.production.clear(building)
+            self.world.bank.pay(self.world.price_of("WarpGate"))
 
     def building_lost(self, building: Building) -> None:
         if building.family == "Pylon":

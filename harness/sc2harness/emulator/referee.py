@@ -21,7 +21,8 @@ _LONGEST_ECHO = 24
 _ECHO_MARGIN = 3
 """Orders this many loops beyond the median echo succeed 97 to 100% of the time."""
 
-_UNMEASURED_DELAY = 6
+_UNMEASURED_DELAY = 7
+_LOCKSTEP_DELAY = 2
 _LOCKSTEP_SHARE = 0.6
 
 
@@ -77,7 +78,7 @@ class Referee:
 
     @property
     def lockstep(self) -> bool:
-        """A bot selects and orders in one loop, and the game waits for it, so its view is never old."""
+        """A bot selects and orders in one loop, and the game waits for it, so its view is hardly old."""
         return self._instant_orders > _LOCKSTEP_SHARE * self._selections + 1
 
     def judge(self, order: Order, likely: Callable[[], bool], carry_out: Callable[[], bool]) -> None:
@@ -85,7 +86,7 @@ class Referee:
 
         `carry_out` returns False where it cannot be done at all. A refused order may be tried again.
         """
-        seen = order.loop - (1 if self.lockstep else self.delay)
+        seen = order.loop - (_LOCKSTEP_DELAY if self.lockstep else self.delay)
         self._doubts = [doubt for doubt in self._doubts if doubt.order.loop > seen]
         for doubt in self._doubts:
             if self.last_taken <= seen and doubt.order.name == order.name and doubt.carry_out():

@@ -151,10 +151,16 @@ class World:
     def affords(self, order: Order, price: Price, supply: float = 0) -> bool:
         """Whether an order that came hard on another's heels probably took effect.
 
-        Our bank is an estimate, so it gets some slack: less for a held key, which runs until it fails.
+        Our bank is an estimate, so it gets some slack: more after overdrafts, and less for a held key,
+        which runs until it fails.
         """
-        held = order.repeat and order.loop - self.referee.last_taken < self.rules["tap_loops"]
+        held = (
+            order.repeat
+            and not self.referee.lockstep
+            and order.loop - self.referee.last_taken < self.rules["tap_loops"]
+        )
         slack = self.rules["held_key_slack" if held else "bank_slack"]
+        slack += self.bank.recently_overdrawn * self.rules["slack_per_overdraft"]
         return self.bank.lacks(price) <= slack and self.has_room(supply)
 
     def born(self, product: str, count: int = 1) -> None:

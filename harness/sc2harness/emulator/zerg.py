@@ -16,8 +16,9 @@ from sc2harness.model import Target, TargetUnit
 from sc2harness.unit_types import COCOONS, NO_WORKER_BUILDINGS, base_type
 
 _PER_EGG = {"Zergling": 2}
+_MORPH_AT_ONCE = ("Larva", "Zergling")
 _MORPH_START_LOOPS = 20
-"""Some units take up to this long to stop and turn into a cocoon."""
+"""Other units take up to this long to stop and turn into a cocoon."""
 
 _EVIDENCE_LOOPS = 48
 """How long after an order a new egg can still be put down to it."""
@@ -124,9 +125,8 @@ class Zerg(RaceRules):
         world.referee.judge(order, partial(world.affords, order, world.price_of(product), supply), carry_out)
 
     def _shown_by(self, attempt: _Attempt) -> int:
-        return (
-            attempt.order.loop + self.world.referee.delay + (1 if attempt.from_larva else _MORPH_START_LOOPS)
-        )
+        start = 1 if attempt.source in _MORPH_AT_ONCE else _MORPH_START_LOOPS
+        return attempt.order.loop + self.world.referee.delay + start
 
     def _lay(self, attempt: _Attempt, unit_tag: int) -> _Egg:
         world = self.world

@@ -10,7 +10,16 @@ from operator import attrgetter
 
 from sc2harness.commands import Order
 from sc2harness.emulator import protocol
-from sc2harness.model import ACTIVE_SELECTION, CameraMove, GameEvent, Player, SelectionDelta
+from sc2harness.model import (
+    ACTIVE_SELECTION,
+    CameraMove,
+    Command,
+    CommandRepeat,
+    GameEvent,
+    GroupUpdate,
+    Player,
+    SelectionDelta,
+)
 from sc2harness.selection import Step
 from sc2harness.truth import Truth, Unit
 from sc2harness.unit_types import COCOONS, COUNTED, base_type, is_building, is_geyser, is_mineral_field
@@ -68,41 +77,49 @@ def tracker_news(truth: Truth, player_id: int) -> Iterator[protocol.Input]:
             yield from _unit_news(unit, player_id)
 
 
-def _sightings(
-    player: Player, game_events: list[GameEvent], steps: list[Step]
-) -> Iterator[protocol.UnitsSeen]:
-    deltas = (step for step in steps if type(step.event) is SelectionDelta)
+def _selection_news(step: Step, view: CameraMove | None) -> Iterator[protocol.Input]:
+    event = step.event
+    if type(event) is SelectionDelta and event.unit_tags:
+        again = tuple(filter(set(step.masked).__contains__, event.unit_tags))
+        camera = (view.x or 0, view.y or 0) if view else None
+        yield protocol.UnitsSeen(event.loop, event.unit_tags, event.unit_links, again, camera)
+    if step.group == ACTIVE_SELECTION and step.after != step.before:
+        yield protocol.SelectionChanged(event.loop, event.user_id, step.after)
+
+
+def _pressed(
+    player: Player, game_events: list[GameEvent], steps: list[Step], orders: list[Order]
+) -> list[protocol.Input]:
+    """The player's selections and orders, woven back into the order of the game events."""
+    users = player.user_ids
+    next_step = iter([step for step in steps if step.event.user_id in users]).__next__
+    next_order = iter([order for order in orders if order.user_id in users]).__next__
     cameras: dict[int, CameraMove] = {}
+    commanding: set[int] = set()
+    told: list[protocol.Input] = []
     for event in game_events:
+        if event.user_id not in users:
+            continue
         if type(event) is CameraMove:
             if event.x is not None:
                 cameras[event.user_id] = event
-        elif type(event) is SelectionDelta:
-            step = next(deltas)
-            if event.unit_tags and event.user_id in player.user_ids:
-                view = cameras.get(event.user_id)
-                camera = (view.x or 0, view.y or 0) if view else None
-                again = tuple(filter(set(step.masked).__contains__, event.unit_tags))
-                yield protocol.UnitsSeen(event.loop, event.unit_tags, event.unit_links, again, camera)
+        elif type(event) is GroupUpdate or type(event) is SelectionDelta:
+            told += _selection_news(next_step(), cameras.get(event.user_id))
+        elif type(event) is Command or (type(event) is CommandRepeat and event.user_id in commanding):
+            commanding.add(event.user_id)
+            told.append(next_order())
+    return told
 
 
 def inputs(
     player: Player, game_events: list[GameEvent], steps: list[Step], orders: list[Order], truth: Truth
 ) -> list[protocol.Input]:
-    """In order of loops. Within a loop: buildings that finish or change, selections, orders, other news."""
+    """In order of loops. Within a loop: buildings that finish or change, what was pressed, other news."""
     news = list(tracker_news(truth, player.player_id))
     ready = (protocol.BuildingFinished, protocol.BuildingChanged)
-    told: list[protocol.Input] = [
-        *(event for event in news if isinstance(event, ready)),
-        *_sightings(player, game_events, steps),
-        *(
-            protocol.SelectionChanged(step.event.loop, step.event.user_id, step.after)
-            for step in steps
-            if step.group == ACTIVE_SELECTION and step.after != step.before
-            if step.event.user_id in player.user_ids
-        ),
-        *(order for order in orders if order.player_id == player.player_id),
-        *(event for event in news if not isinstance(event, ready)),
-    ]
+    told = [event for event in news if isinstance(event, ready)] + _pressed(
+        player, game_events, steps, orders
+    )
+    told += [event for event in news if not isinstance(event, ready)]
     told.sort(key=attrgetter("loop"))
     return told
