@@ -26,6 +26,7 @@ class Unit:
     types: list[tuple[int, str]]
     owners: list[tuple[int, int]]
     died_loop: int | None = None
+    died_at: tuple[int, int] | None = None
     killer_player_id: int | None = None
     creator_tag: int | None = None
     creator_ability: str | None = None
@@ -131,7 +132,7 @@ def read_truth(tracker_events: list[model.TrackerEvent]) -> Truth:
             if isinstance(event, model.UnitTypeChanged):
                 unit.types.append((event.loop, event.unit_type))
             elif isinstance(event, model.UnitDied):
-                unit.died_loop = event.loop
+                unit.died_loop, unit.died_at = event.loop, (event.x, event.y)
                 unit.killer_player_id = event.killer_player_id
             elif isinstance(event, model.UnitOwnerChanged):
                 unit.owners.append((event.loop, event.player_id))

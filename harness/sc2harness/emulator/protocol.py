@@ -80,7 +80,7 @@ class BuildingChanged:
 class UnitLost:
     """One of the player's units or buildings died or changed owner, or a mineral field ran out.
 
-    `killed` is False where no player is named as the killer; `finished` is False for a building
+    `killed` is False for what was cancelled, used up or handed over; `finished` is False for a building
     under construction or a unit still warping in.
     """
 

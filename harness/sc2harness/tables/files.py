@@ -23,7 +23,13 @@ class _Rows(msgspec.Struct, forbid_unknown_fields=True):
     columns: list[str]
     rows: list[list[Any]]
 
-    def records(self) -> list[dict[str, Any]]:
+    def records(self, kind: type[Ability | Measurement]) -> list[dict[str, Any]]:
+        known = [column.name for column in fields(kind)]
+        if sorted(self.columns) != sorted(known):
+            raise ValueError(f"its columns are {self.columns}, and should be {known}")
+        for row in self.rows:
+            if len(row) != len(known):
+                raise ValueError(f"the row {row} has {len(row)} values for {len(known)} columns")
         return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
 
 
@@ -59,8 +65,8 @@ def read_table(path: Path) -> Table:
         if version != FORMAT:
             raise ValueError(f"it has format {version}, and this release reads format {FORMAT}")
         stored = msgspec.json.decode(text, type=_File)
-        abilities = msgspec.convert(stored.abilities.records(), list[Ability])
-        measurements = msgspec.convert(stored.constants.records(), tuple[Measurement, ...])
+        abilities = msgspec.convert(stored.abilities.records(Ability), list[Ability])
+        measurements = msgspec.convert(stored.constants.records(Measurement), tuple[Measurement, ...])
         _check(abilities, measurements)
     except UnicodeDecodeError as error:
         raise TableError(f"{path} is not an ability table: it is not saved as UTF-8") from error

@@ -39,7 +39,9 @@ def resources(truth: Truth) -> tuple[protocol.StartingUnit, ...]:
 
 def _lost(unit: Unit, loop: int, killed: bool) -> protocol.UnitLost:
     finished = unit.finished_loop is not None and unit.finished_loop <= loop
-    return protocol.UnitLost(loop, unit.unit_tag, unit.type_at(loop - 1), unit.x, unit.y, killed, finished)
+    # A change of owner has no place, and where the unit was born is not for the emulator to know.
+    x, y = unit.died_at if unit.died_at and loop == unit.died_loop else (0, 0)
+    return protocol.UnitLost(loop, unit.unit_tag, unit.type_at(loop - 1), x, y, killed, finished)
 
 
 def _building_news(unit: Unit) -> Iterator[protocol.Input]:

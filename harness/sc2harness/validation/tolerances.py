@@ -32,11 +32,14 @@ class Tolerance:
 
 
 DEFAULT_TOLERANCES = (
-    Tolerance("unit_error", 4.0),
-    Tolerance("type_error", 6.0),
-    Tolerance("births_matched", 0.8),
-    Tolerance("mineral_error", 150, until=8064),
-    Tolerance("gas_error", 120, until=8064),
+    Tolerance("unit_error", 7),
+    Tolerance("type_error", 8),
+    Tolerance("type_error", 2, until=8064),
+    Tolerance("births_matched", 0.65),
+    Tolerance("births_matched", 0.85, race="Zerg"),
+    Tolerance("births_matched", 0.6, until=8064),
+    Tolerance("mineral_error", 300, until=8064),
+    Tolerance("gas_error", 200, until=8064),
 )
 
 

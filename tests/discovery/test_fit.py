@@ -1,0 +1,114 @@
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+
+from sc2harness import Options, load, named_orders, validate
+from sc2harness.model import Command, TargetUnit
+from sc2harness.tables import load_tables, write_tables
+from sc2harness.truth import read_truth
+from sc2harness.unit_types import PRODUCTION_BUILDINGS, TOWN_HALLS, WORKERS, base_type
+from tests.support.broken import with_links
+from tests.support.corpus import SCRIPTED, public, public_files
+
+
+@pytest.fixture
+def game():
+    return load(SCRIPTED / "terran-protoss.SC2Replay")
+
+
+def shipped(base_build):
+    return next(table for table in load_tables() if base_build in table.base_builds)
+
+
+def test_an_unseen_build_uses_the_nearest_table_that_fits_and_says_so(game):
+    result = validate(replace(game, base_build=99999))
+    assert (result.status, result.table.fit) == ("passed", 1)
+    assert "not derived from base build 99999" in result.table.note
+
+
+def test_a_users_table_is_not_quietly_replaced_by_a_shipped_one(game, tmp_path):
+    table = shipped(75689)
+    moved = {(link + 1, index): replace(a, link=link + 1) for (link, index), a in table.abilities.items()}
+    write_tables([replace(table, name="mine", abilities=moved)], tmp_path)
+    options = Options(tables=tmp_path)
+    assert "the best, mine, explains 0%" in validate(game, options).reason
+    assert validate(with_links(game, lambda link: link + 1), options).status == "passed"
+
+
+def test_an_entry_that_the_game_contradicts_names_nothing(game):
+    chrono = next(a for a in shipped(75689).abilities.values() if a.name == "ChronoBoost")
+    stray = Command(game.loops, 0, 0, *chrono.pair, None, None)
+    game = replace(game, game_events=[*game.game_events, stray])
+    assert named_orders(game)[-1].name is None
+    assert f"on {chrono.link}/0 (ChronoBoost)" in validate(game).table.note
+
+
+@pytest.mark.corpus
+@pytest.mark.parametrize("shift", [-1, 1])
+@pytest.mark.parametrize(
+    "glob",
+    [
+        "aiarena/Nothing_4720936*",
+        "patches/39576-0d*",
+        "patches/47185-b*",
+        "patches/51702*",
+        "pro/76052-00*",
+        "pro/80188-04*",
+        "pro/93333-00*",
+    ],
+)
+def test_links_shifted_by_one_fail_on_the_table(glob, shift):
+    (path,) = public_files(glob)
+    result = validate(with_links(load(path), lambda link: link + shift))
+    assert result.status == "failed"
+    assert "no ability table fits" in result.reason and "sc2harness discover" in result.reason
+
+
+@pytest.mark.corpus
+@pytest.mark.parametrize(
+    ("glob", "link"),
+    [
+        ("patches/92*", 722),
+        ("pro/93333-0*", 723),
+        ("patches/97*", 724),
+        ("aiarena/Nothing*", 721),
+        ("pro/76052-0*", 716),
+    ],
+)
+def test_chrono_boost(glob, link):
+    boosts = [o for path in public_files(glob) for o in named_orders(load(path)) if o.name == "ChronoBoost"]
+    assert {order.link for order in boosts} == {link}
+    assert all(isinstance(order.target, TargetUnit) for order in boosts)
+
+
+@pytest.mark.corpus
+def test_what_the_published_notes_on_a_bot_game_got_wrong():
+    replay = load(public("aiarena/Nothing_4720936.SC2Replay"))
+    orders, abilities = named_orders(replay), shipped(75689).abilities
+    assert [(o.link, o.index, o.name) for o in orders if o.loop == 333 and o.product] == [
+        (170, 1, "BuildPylon")
+    ]
+    assert {order.name for order in orders if (order.link, order.index) == (42, 0)} == {"Move"}
+    assert [abilities[172, index].product for index in (0, 1, 6)] == ["Zealot", "Stalker", "Adept"]
+    assert [abilities[link, 0].caster for link in (173, 174)] == ["Stargate", "RoboticsFacility"]
+
+
+@pytest.mark.corpus
+def test_nearly_all_tournament_commands_have_a_name():
+    """An unknown command counts as production if it could be: from a producer, a larva or a builder."""
+    linked, production = Counter(), Counter()
+    for path in public_files("pro/*-[08]*"):
+        replay = load(path)
+        truth = read_truth(replay.tracker_events)
+        for order in named_orders(replay):
+            if order.link is not None:
+                linked[order.name is not None] += 1
+                types = {
+                    base_type(truth.unit(tag, order.loop).type_at(order.loop)) for tag in order.selection[:3]
+                }
+                makers = WORKERS.keys() if order.target else PRODUCTION_BUILDINGS | TOWN_HALLS | {"Larva"}
+                if order.product or (order.name is None and types & makers):
+                    production[order.name is not None] += 1
+    assert linked[True] >= 0.98 * linked.total() > 0
+    assert production[True] >= 0.999 * production.total() > 0

@@ -1,0 +1,134 @@
+from pytest import approx
+
+from tests.support.emulation import Bench, rich
+
+
+def terran(*add_ons):
+    """A Barracks for each add-on name, or for each None."""
+    bench, all_barracks = rich("Terran"), []
+    for number in range(3):
+        bench.building("SupplyDepot", (10, 3 * number))
+    for number, add_on in enumerate(add_ons):
+        all_barracks.append(bench.building("Barracks", (30, 10 * number)))
+        if add_on:
+            bench.building(f"Barracks{add_on}", (33, 10 * number))
+    return bench, *all_barracks
+
+
+def train(bench, name, *buildings, times=1):
+    for _ in range(times):
+        bench.order(bench.loop + 10, f"Train{name}", *buildings)
+
+
+def test_a_queued_unit_comes_one_loop_sooner():
+    bench = rich("Protoss")
+    train(bench, "Probe", bench.hall, times=2)
+    assert bench.born(1000, "Probe") == [282, 553]
+
+
+def test_a_queue_holds_five_and_eight_with_a_reactor():
+    bench, plain, reactor = terran(None, "Reactor")
+    train(bench, "Marine", plain, times=7)
+    train(bench, "Marine", reactor, times=10)
+    assert (len(bench.born(5000, "Marine")), bench.state.refusals) == (13, 4)
+
+
+def test_orders_go_to_the_least_work_ahead_and_a_reactor_first():
+    bench, plain, reactor = terran(None, "Reactor")
+    train(bench, "Marine", plain, reactor, times=2)
+    bench.lose(100, plain)
+    assert bench.born(1000, "Marine") == [410, 420]
+    bench, lab, other = terran("TechLab", "TechLab")
+    train(bench, "Ghost", lab)
+    train(bench, "Marine", other)
+    train(bench, "Marauder", lab, other)
+    assert bench.born(2000, "Marauder") == [20 + 400 + 479]
+
+
+def test_a_marauder_needs_the_tech_lab_wherever_that_has_gone():
+    bench, first, second = terran("TechLab", None)
+    lab = next(tag for tag, name in bench.types.items() if name == "BarracksTechLab")
+    train(bench, "Marauder", second)
+    for barracks in (first, second):
+        bench.change(20, barracks, "BarracksFlying")
+    bench.change(20, lab, "TechLab")
+    bench.order(30, "Land", second, target=(30.5, 0.5))
+    bench.change(200, second, "Barracks")
+    bench.change(200, lab, "BarracksTechLab")
+    train(bench, "Marauder", second)
+    assert bench.born(2000, "Marauder") == [690]
+
+
+def test_an_add_on_is_paid_at_the_order_and_only_once():
+    bench, barracks = terran(None)
+    before = bench.at(5).minerals
+    bench.order(10, "BuildBarracksReactor", barracks, target=(30.5, 0.5))
+    assert before - bench.at(11).minerals == approx(50)
+    bench.start(60, "BarracksReactor", (33, 0))
+    assert before - bench.at(2000).minerals == approx(50)
+
+
+def test_a_cancel_takes_from_the_longest_queue_then_the_highest_tag():
+    bench, first, second = terran(None, None)
+    before = bench.at(5).minerals
+    train(bench, "Marine", first, second, times=3)
+    for loop in (50, 60):
+        bench.order(loop, "CancelLast", first, second)
+    assert bench.born(2000, "Marine") == [415]
+    assert (before - bench.state.minerals, bench.state.supply_used) == approx((50, 13))
+
+
+def test_a_building_that_dies_refunds_its_queue():
+    bench, barracks = terran(None)
+    before = bench.at(5).minerals
+    train(bench, "Marine", barracks, times=3)
+    bench.lose(100, barracks)
+    assert (bench.born(2000, "Marine"), bench.state.supply_used) == ([], 12)
+    assert bench.state.minerals == approx(before)
+
+
+def test_a_supply_block_holds_the_queue_until_there_is_room():
+    bench = rich("Protoss")
+    train(bench, "Probe", bench.hall, times=4)
+    assert len(bench.born(2000, "Probe")) == 3
+    bench.building("Pylon")
+    assert bench.born(3000, "Probe")[-1] == 2272
+
+
+def test_research_finishes_once():
+    bench = rich("Terran")
+    bays = [bench.building("EngineeringBay", (30, 10 * number)) for number in range(2)]
+    for loop, bay in zip((10, 30), bays, strict=True):
+        bench.order(loop, "ResearchTerranInfantryWeaponsLevel1", bay)
+    bench.at(5000)
+    assert (bench.upgrades, bench.state.refusals) == ([(2570, "TerranInfantryWeaponsLevel1")], 1)
+
+
+def test_a_morphing_town_hall_trains_nothing():
+    bench = rich("Terran")
+    bench.order(10, "MorphOrbitalCommand", bench.hall)
+    train(bench, "SCV", bench.hall)
+    bench.change(569, bench.hall, "OrbitalCommand")
+    assert (bench.born(2000, "SCV"), bench.state.minerals) == ([], approx(9850))
+
+
+def test_an_order_hard_on_the_heels_of_another_needs_the_money():
+    bench = Bench("Protoss")
+    bench.order(10, "TrainProbe", bench.hall)
+    bench.order(12, "TrainProbe", bench.hall, repeat=True)
+    assert (bench.born(1000, "Probe"), bench.state.refusals, bench.state.overdrafts) == ([282], 1, 0)
+
+
+def test_an_order_that_the_client_checked_is_trusted_and_counts_as_an_overdraft():
+    bench = Bench("Protoss")
+    bench.order(10, "TrainProbe", bench.hall)
+    bench.order(30, "TrainProbe", bench.hall, repeat=True)
+    assert bench.at(31).minerals == approx(0)
+    assert (len(bench.born(1000, "Probe")), bench.state.refusals, bench.state.overdrafts) == (2, 0, 1)
+
+
+def test_a_later_repeat_proves_that_an_earlier_one_worked():
+    bench = Bench("Protoss")
+    for loop in (10, 11, 12, 17):
+        bench.order(loop, "TrainProbe", bench.hall, repeat=loop > 10)
+    assert (len(bench.born(1000, "Probe")), bench.state.refusals) == (2, 2)

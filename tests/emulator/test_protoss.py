@@ -1,0 +1,83 @@
+import pytest
+
+from tests.support.emulation import rich
+
+
+def warp_gates(count, pylon=(46, 46), **options):
+    bench = rich("Protoss", **options)
+    bench.building("Pylon", pylon)
+    gates = [bench.building("Gateway", (44, 44 + number)) for number in range(count)]
+    for gate in gates:
+        bench.change(0, gate, "WarpGate")
+    return bench, gates
+
+
+@pytest.mark.parametrize(("base_build", "birth"), [(76052, 10 + 182), (39576, 10 + 237)])
+def test_chrono_boost_in_each_form(base_build, birth):
+    bench = rich("Protoss", base_build=base_build)
+    bench.order(0, "ChronoBoost", bench.hall, target=bench.hall)
+    bench.order(10, "TrainProbe", bench.hall)
+    assert bench.born(1000, "Probe") == [birth]
+
+
+def test_the_lasting_boost_of_2016_leaves_when_it_is_moved():
+    bench = rich("Protoss", base_build=39576)
+    bench.order(0, "ChronoBoost", bench.hall, target=bench.building("Gateway"))
+    bench.order(10, "TrainProbe", bench.hall)
+    assert bench.born(1000, "Probe") == [282]
+
+
+def test_a_gateway_without_power_waits():
+    bench = rich("Protoss")
+    pylon, gateway = bench.building("Pylon", (46, 46)), bench.building("Gateway")
+    bench.order(10, "TrainZealot", gateway)
+    bench.lose(110, pylon)
+    bench.at(1110)
+    bench.building("Pylon", (46, 46))
+    assert bench.born(3000, "Zealot") == [10 + 608 + 1000]
+
+
+def test_a_held_key_warps_in_one_unit_for_each_gate():
+    bench, gates = warp_gates(2)
+    for number in range(4):
+        bench.order(10 + number, "WarpInZealot", *gates, target=(46 + 2 * number, 48), repeat=number > 0)
+    assert bench.born(1000, "Zealot") == [91, 92]
+
+
+def test_two_warp_ins_cannot_share_a_place():
+    bench, gates = warp_gates(2)
+    for loop in (10, 11):
+        bench.order(loop, "WarpInZealot", *gates, target=(46, 48), repeat=loop > 10)
+    assert bench.born(1000, "Zealot") == [91]
+
+
+def test_a_distant_pylon_is_slow():
+    bench, gates = warp_gates(1, pylon=(120, 120))
+    bench.order(10, "WarpInZealot", *gates, target=(121, 121))
+    assert bench.born(1000, "Zealot") == [266]
+
+
+def test_a_unit_killed_while_warping_in_is_never_born():
+    bench, gates = warp_gates(1)
+    bench.order(10, "WarpInZealot", *gates, target=(46, 48))
+    bench.lose(50, 999, "Zealot", finished=False)
+    assert (bench.born(1000, "Zealot"), bench.state.supply_used) == ([], 12)
+
+
+def test_two_templars_make_an_archon():
+    bench = rich("Protoss")
+    templars = [bench.gain(0, "HighTemplar") for _ in range(3)]
+    bench.lose(100, templars.pop())
+    for templar in templars:
+        bench.lose(300, templar, killed=False)
+    assert bench.born(400, "Archon") == [300]
+    assert (bench.state.units["HighTemplar"], bench.state.supply_used) == (0, 16)
+
+
+def test_there_is_one_mothership_at_a_time():
+    bench = rich("Protoss")
+    for number in range(3):
+        bench.building("Pylon", (10, 3 * number))
+    for loop in (10, 100, 4000):
+        bench.order(loop, "TrainMothership", bench.hall)
+    assert len(bench.born(10_000, "Mothership")) == 1
