@@ -132,3 +132,23 @@ def test_a_later_repeat_proves_that_an_earlier_one_worked():
     for loop in (10, 11, 12, 17):
         bench.order(loop, "TrainProbe", bench.hall, repeat=loop > 10)
     assert (len(bench.born(1000, "Probe")), bench.state.refusals) == (2, 2)
+
+
+def test_a_cancel_goes_to_the_subgroup_just_trained_from_or_else_the_barracks():
+    for wait, left in ((10, "Marine"), (100, "Hellion")):
+        bench, barracks = terran(None)
+        factory = bench.building("Factory", (20, 20))
+        train(bench, "Marine", barracks, factory)
+        train(bench, "Hellion", barracks, factory)
+        bench.order(bench.loop + wait, "CancelLast", barracks, factory)
+        bench.at(2000)
+        assert [name for _, name in bench.births] == [left]
+
+
+def test_units_that_show_themselves_undo_a_refusal_but_add_nothing_else():
+    bench = Bench("Terran")
+    bench.order(10, "TrainSCV", bench.hall)
+    bench.order(12, "TrainSCV", bench.hall, repeat=True)
+    assert (bench.at(700).units["SCV"], bench.state.refusals) == (13, 1)
+    bench.see_new(700, "SCV", 5)
+    assert (bench.state.units["SCV"], bench.state.refusals, bench.state.supply_used) == (14, 0, 14)

@@ -73,6 +73,9 @@ class Bench:
         links = {name: link for link, name in self.table.unit_links.items()}
         self.at(loop, protocol.UnitsSeen(loop, tags, tuple(links[self.types[tag]] for tag in tags), ()))
 
+    def see_new(self, loop, unit_type, count):
+        self.see(loop, *(self._new(unit_type, HOME) for _ in range(count)))
+
     def see_egg(self, loop, tag):
         self.at(loop, protocol.UnitsSeen(loop, (tag,), (_EGG_LINK,), (tag,)))
 

@@ -63,6 +63,12 @@ class Bank:
             account.corrected += max(0, amount - account.balance(self._agenda.now))
             account.spent += amount
 
+    def pay_late(self, price: Price) -> None:
+        """The game took this price some time ago. Overdrafts since then may already have made up for it."""
+        for account, amount, held in zip((self.minerals, self.gas), price, self.balances(), strict=True):
+            account.spent += amount
+            account.corrected += max(0, amount - held)
+
     def refund(self, price: Price, share: float = 1) -> None:
         self.minerals.spent -= price[0] * share
         self.gas.spent -= price[1] * share

@@ -1,5 +1,6 @@
 """The queues of buildings: training, research and a building's own morph."""
 
+from collections import defaultdict, deque
 from collections.abc import Callable
 from functools import partial
 from math import ceil
@@ -8,6 +9,7 @@ from operator import attrgetter
 from sc2harness.commands import Order
 from sc2harness.emulator.protocol import Finished
 from sc2harness.emulator.world import Building, Job, World
+from sc2harness.unit_types import base_type
 
 _NEEDS_TECH_LAB = frozenset({"Marauder", "Ghost", "SiegeTank", "Thor", "Raven", "Banshee", "Battlecruiser"})
 _ONE_AT_A_TIME = frozenset({"Mothership", "MothershipCore"})
@@ -18,6 +20,8 @@ MORPHS_FROM = {
     "Hive": "Lair",
     "GreaterSpire": "Spire",
 }
+_SUBGROUPS = ("Barracks", "Factory", "Starport")
+_SUBGROUP_LOOPS = 60
 _MORPH_GRACE_LOOPS = 8
 """The tracker ends a building's morph. If it has not this long after it is due, we missed a cancel."""
 
@@ -34,6 +38,9 @@ class Production:
     def __init__(self, world: World, on_birth: Callable[[str, Building], None]) -> None:
         self._world, self._on_birth = world, on_birth
         self._blocked: dict[Building, None] = {}
+        self._last_order: Order | None = None
+        self.unpaid: dict[str, deque[int]] = defaultdict(deque)
+        """For each order refused for lack of money, the earliest loop at which it could have finished."""
         world.on_supply = self._unblock
 
     def _can_take(self, building: Building, order: Order) -> bool:
@@ -63,10 +70,15 @@ class Production:
             ends[ends.index(min(ends))] += job.loops_left
         return _adding_on(building), min(ends), -len(ends)
 
+    def _earliest(self, order: Order) -> int:
+        return order.loop + round(self._world.loops_of(order) / self._world.rules["chrono_speed"])
+
     def ordered(self, order: Order) -> None:
-        world = self._world
-        likely = partial(world.affords, order, world.price_of(order.product or ""))
-        world.referee.judge(order, likely, partial(self._enqueue, order))
+        world, product = self._world, order.product or ""
+        self._last_order = order
+        likely = partial(world.affords, order, world.price_of(product))
+        if not world.referee.judge(order, likely, partial(self._enqueue, order)) and not likely():
+            self.unpaid[base_type(product)].append(self._earliest(order))
 
     def _has_or_makes(self, product: str) -> bool:
         world = self._world
@@ -86,15 +98,20 @@ class Production:
         loops = world.loops_of(order) + (_MORPH_GRACE_LOOPS if kind == "building_morph" else 0)
         if building.unit_type == "Gateway" and "WarpGateResearch" in world.researched:
             loops = round(loops / world.rules["gateway_speed_after_research"])
-        building.queue.append(Job(kind, product, price, supply, loops))
+        building.queue.append(Job(kind, product, price, supply, loops, self._earliest(order)))
         self.plan(building)
         return True
 
     def cancel(self, order: Order, kinds: tuple[str, ...]) -> None:
         """Takes the last item off the longest of the selected queues; of equals, the highest tag's."""
         busy = [b for b in self._world.selected(order.selection) if b.queue and b.queue[-1].kind in kinds]
+        # It goes to the subgroup that is active: the one just trained from, or else the first.
+        last = self._last_order
+        fresh = last and last.selection == order.selection and order.loop - last.loop < _SUBGROUP_LOOPS
+        ranks = (last.ability.caster, *_SUBGROUPS) if fresh and last and last.ability else _SUBGROUPS
+        active = next((name for name in ranks if any(b.family == name for b in busy)), None)
         if busy:
-            building = max(busy, key=lambda building: (len(building.queue), building.unit_tag))
+            building = max(busy, key=lambda b: (b.family == active, len(b.queue), b.unit_tag))
             self._release(building.queue.pop())
             self.plan(building)
 

@@ -81,10 +81,11 @@ class Referee:
         """A bot selects and orders in one loop, and the game waits for it, so its view is hardly old."""
         return self._instant_orders > _LOCKSTEP_SHARE * self._selections + 1
 
-    def judge(self, order: Order, likely: Callable[[], bool], carry_out: Callable[[], bool]) -> None:
+    def judge(self, order: Order, likely: Callable[[], bool], carry_out: Callable[[], bool]) -> bool:
         """Carry the order out if it must have been possible, or else if it is `likely` in our state.
 
         `carry_out` returns False where it cannot be done at all. A refused order may be tried again.
+        Returns whether this one was carried out.
         """
         seen = order.loop - (_LOCKSTEP_DELAY if self.lockstep else self.delay)
         self._doubts = [doubt for doubt in self._doubts if doubt.order.loop > seen]
@@ -96,6 +97,7 @@ class Referee:
                 break
         if (self.last_taken <= seen or likely()) and carry_out():
             self.last_taken = order.loop
-        else:
-            self.refusals += 1
-            self._doubts.append(_Doubt(order, carry_out))
+            return True
+        self.refusals += 1
+        self._doubts.append(_Doubt(order, carry_out))
+        return False

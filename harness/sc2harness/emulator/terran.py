@@ -3,6 +3,8 @@
 from functools import partial
 
 from sc2harness.commands import Order
+from sc2harness.emulator.census import Census
+from sc2harness.emulator.protocol import UnitLost, UnitsSeen
 from sc2harness.emulator.race import RaceRules
 from sc2harness.emulator.world import Building, distance
 from sc2harness.model import TargetPoint, TargetUnit
@@ -19,6 +21,7 @@ _ADD_ON_PATIENCE = 480
 
 class Terran(RaceRules):
     def begin(self) -> None:
+        self._census = Census(self.setup, self.world, self.production)
         self._landed: dict[Building, int] = {}
         self._landing: set[Building] = set()
         self._planned: dict[Building, Order] = {}
@@ -146,3 +149,10 @@ class Terran(RaceRules):
     def building_lost(self, building: Building) -> None:
         if building.unit_type in ADD_ONS:
             self._detach(building)
+
+    def seen(self, event: UnitsSeen) -> None:
+        self._census.seen(event)
+
+    def unit_lost(self, event: UnitLost) -> bool:
+        self._census.met(event.unit_tag, event.unit_type)
+        return False

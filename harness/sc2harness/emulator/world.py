@@ -39,6 +39,8 @@ class Job:
     price: Price
     supply: float
     loops_left: float
+    earliest: int
+    """Before this loop it cannot be finished, even with no queue ahead of it and a boost."""
     running_since: int | None = None
 
 
@@ -83,6 +85,7 @@ class World:
     def __init__(self, setup: Setup) -> None:
         self.constants = setup.constants
         self.rules = setup.constants.rules
+        self._slack_per_overdraft = self.rules[f"slack_per_overdraft.{setup.race}"]
         self.agenda = Agenda()
         self.bank = Bank(self.agenda, self.rules["starting_minerals"])
         self.buildings = {
@@ -92,6 +95,7 @@ class World:
         }
         self.units = Counter(unit.unit_type for unit in setup.units if unit.unit_type in COUNTED)
         self.supply_used = sum(self.supply_of(name) * count for name, count in self.units.items())
+        self.made: Counter[str] = Counter()
         self.births: list[Finished] = []
         self.upgrades: list[Finished] = []
         self.researched: set[str] = set()
@@ -160,13 +164,14 @@ class World:
             and order.loop - self.referee.last_taken < self.rules["tap_loops"]
         )
         slack = self.rules["held_key_slack" if held else "bank_slack"]
-        slack += self.bank.recently_overdrawn * self.rules["slack_per_overdraft"]
+        slack += self.bank.recently_overdrawn * self._slack_per_overdraft
         return self.bank.lacks(price) <= slack and self.has_room(supply)
 
     def born(self, product: str, count: int = 1) -> None:
         name = base_type(product)
         if name in COUNTED:
             self.units[name] += count
+            self.made[name] += count
             self.births += [Finished(self.agenda.now, name)] * count
             if name == "Overlord":
                 self.on_supply()
