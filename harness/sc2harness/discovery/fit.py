@@ -19,7 +19,7 @@ from sc2harness.truth import Truth, read_truth
 LEAST_FIT = 0.8
 """The share of each player's births and buildings that the table's orders must explain."""
 
-_LONGEST_WAIT = {"larva": 1, "warp_in": 1, "build": 2400, "add_on": 2400, "train": 8000}
+_LONGEST_WAIT = {"larva": 1, "warp_in": 1, "morph": 48, "build": 2400, "add_on": 2400, "train": 8000}
 _SAMPLE = 5
 _MAP_REACH = 3000
 _OWN_BUILD_CREDIT = 2
@@ -43,7 +43,8 @@ class _Game:
         commanding = {order.player_id for order in orders}
         self.made: dict[tuple[int, str, str], list[int]] = defaultdict(list)
         for effect in read_effects(truth):
-            if effect.kind in _LONGEST_WAIT and effect.player_id in commanding:
+            # One order can merge several Archons, after a walk of any length.
+            if effect.kind in _LONGEST_WAIT and effect.player_id in commanding and effect.product != "Archon":
                 self.made[effect.player_id, effect.kind, effect.product].append(effect.loop)
 
     def fit(self, table: Table) -> float | None:
@@ -111,7 +112,7 @@ def _note(table: Table, base_build: int, contradicted: list[Pair]) -> str | None
             f"{link}/{index} ({table.abilities[link, index].name})" for link, index in contradicted
         )
         notes.append(f"the game contradicts ability table {table.name} on {pairs}, left unnamed")
-    return "; ".join(notes) or None
+    return "; ".join([*notes, "see `sc2harness discover --check`"]) if notes else None
 
 
 def choose_table(

@@ -76,6 +76,8 @@ class Production:
     def ordered(self, order: Order) -> None:
         world, product = self._world, order.product or ""
         self._last_order = order
+        if order.ability and order.ability.kind == "research" and order.name not in world.constants.loops:
+            return  # No game has shown how long it takes, so it stays an unmatched upgrade.
         likely = partial(world.affords, order, world.price_of(product))
         if not world.referee.judge(order, likely, partial(self._enqueue, order)) and not likely():
             self.unpaid[base_type(product)].append(self._earliest(order))
