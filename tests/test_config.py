@@ -96,7 +96,12 @@ def test_a_mistake_names_the_file_and_its_cause(tmp_path, content, message):
 
 
 def test_without_layers_the_defaults_stand():
-    assert set(layered()) == set(DEFAULT_TOLERANCES)
+    for race in ("Terran", "Protoss", "Zerg"):
+        given, defaults = (
+            {(t.measure, t.until, t.limit) for t in in_force(tolerances, race)}
+            for tolerances in (layered(), DEFAULT_TOLERANCES)
+        )
+        assert given == defaults
 
 
 def test_a_race_beats_all_races_wherever_it_stands_in_the_file():

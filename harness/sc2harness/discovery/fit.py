@@ -22,7 +22,7 @@ LEAST_FIT = 0.8
 _LONGEST_WAIT = {"larva": 1, "warp_in": 1, "morph": 48, "build": 2400, "add_on": 2400, "train": 8000}
 _SAMPLE = 5
 _MAP_REACH = 3000
-_OWN_BUILD_CREDIT = 2
+_NEAREST_CREDIT = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,11 +90,13 @@ def _candidates(game: _Game, base_build: int, tables: Sequence[Table]) -> list[T
         tables = [
             t for t in tables if t in own or (game.same_units(t) and t.distance(base_build) <= _MAP_REACH)
         ]
+    nearest = min(table.distance(base_build) for table in tables)
     return sorted(
         tables,
         key=lambda table: (
             not game.same_units(table),
-            game.misses(table) + (0 if table in own else _OWN_BUILD_CREDIT),
+            # A richer table has seen more pairs, but the nearest one is likelier to have the right prices.
+            game.misses(table) + (0 if table.distance(base_build) == nearest else _NEAREST_CREDIT),
             table.distance(base_build),
             -table.games,
         ),

@@ -17,7 +17,8 @@ from sc2harness.model import Target, TargetPoint, TargetUnit
 from sc2harness.unit_types import WORKERS
 
 _GATHERS = frozenset({"Smart", "Gather"})
-_MOVES = _GATHERS | {"Move", "ScanMove", "Patrol", "Attack", "Repair"}
+_BUSY = frozenset({"Attack", "Patrol", "Repair"})
+_MOVES = _GATHERS | _BUSY | {"Move", "ScanMove"}
 _STOPS = frozenset({"Stop", "HoldPosition", "Halt"})
 _SCREEN_CELLS = 16
 _REACH_CELLS = 3
@@ -39,6 +40,8 @@ class Task:
     site: Site | None = None
     builds: str | None = None
     paid: bool = False
+    busy: bool = False
+    """It will be occupied there, so that this is no mere step."""
 
 
 @dataclass(slots=True, eq=False)
@@ -154,6 +157,7 @@ class Workers:
             for worker in workers:
                 self.assign(worker, None)
         elif name in _MOVES and (task := self._task(target, gathers=name in _GATHERS)):
+            task.busy = name in _BUSY
             for worker in workers:
                 self.give(worker, task, order.queued)
 
@@ -201,7 +205,7 @@ class Workers:
         site = worker.shift and worker.shift.site
         if site and task and task.site is site:
             return
-        if site and task and not (task.site or task.builds) and distance(site, task.place) < _BASE_CELLS:
+        if site and task and not (task.site or task.builds or task.busy) and distance(site, task.place) < _BASE_CELLS:
             worker.arrives_at += _STEP_LOOPS
         else:
             self._end_shift(worker)
