@@ -56,7 +56,7 @@ def test_the_six_games_of_january_2016():
     ((alone, _),) = derive(evidence, None)
     found = {
         (167, 0): "Probe",
-        (164, 1): "Stalker",
+        (164, 0): "Zealot",
         (185, 0): "Drone",
         (185, 3): "Hydralisk",
         (185, 4): "Mutalisk",

@@ -86,7 +86,7 @@ def test_every_patch_from_3_1():
 
 
 def test_the_default_tolerances_catch_a_broken_rule():
-    replays = [load(path) for path in public_files("pro/*-f*")]
+    replays = [load(path) for path in public_files("pro/*-[def]*")]
     for emulator in (slow_workers, DropsRepeats, SwapsZealotAndStalker):
         protoss = [replay for replay in replays if any(player.race == "Protoss" for player in replay.players)]
         concerned = protoss if emulator is SwapsZealotAndStalker else replays

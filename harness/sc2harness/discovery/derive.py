@@ -50,7 +50,9 @@ def _landmarks(game: Evidence) -> dict[str, int]:
     single.infer_signatures(_FEW_COMMANDS)
     for ability in single.abilities.values():
         name = ability.name or ""
-        sure = ability.known_by in ("egg", "place") or name.startswith(("ChronoBoost", "Morph", "KD8"))
+        sure = ability.known_by in ("egg", "place") or name.startswith(
+            ("Train", "ChronoBoost", "Morph", "KD8")
+        )
         if sure and ability.support >= _SURE_EFFECTS:
             found[name] = ability.link
     workers = [int(value) for name, value in game.rules if name == "starting_workers"]

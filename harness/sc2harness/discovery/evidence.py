@@ -63,7 +63,7 @@ def _train_times(correlations: dict[tuple[Pair, Outcome], Correlation]) -> dict[
     modes = sorted(
         (votes, -lag, product)
         for (_, (kind, product)), correlation in correlations.items()
-        for lag, votes in correlation.plain_lags.most_common(1)
+        for lag, votes in correlation.plain_lags.items()
         if kind == "train"
     )
     return {product: -lag for _, lag, product in modes}

@@ -28,6 +28,10 @@ _VERBS = {
 _KNOWN_BY = {"larva": "egg", "warp_in": "place", "build": "place", "add_on": "place"}
 _BUILDERS = (*WORKERS, "Queen", "CreepTumor", "NydusNetwork")
 _LEAD = 1.2
+_POSSIBLE = 1e-6
+"""The score of a pair that is unlikely to be the cause, but could be."""
+
+_MANY_EFFECTS = 3
 
 
 def order_name(outcome: Outcome) -> str:
@@ -64,6 +68,10 @@ def _caster(evidence: Evidence, pair: Pair, outcome: Outcome) -> str | None:
     return best if usage.caster_share(best) >= 0.6 else None
 
 
+def _exact_votes(found: Correlation, kind: str) -> int:
+    return max((votes for lag, votes in found.lags.items() if whole_seconds(lag, kind)), default=0)
+
+
 def _score(evidence: Evidence, pair: Pair, outcome: Outcome, found: Correlation) -> float:
     """How well the pair explains the outcome; 0 where it cannot be the cause."""
     kind, product = outcome
@@ -74,11 +82,13 @@ def _score(evidence: Evidence, pair: Pair, outcome: Outcome, found: Correlation)
     if kind not in DELAYED:
         least = 0.5 if kind == "mode" else 0.15
         return followed * preceded if followed >= least and preceded >= 0.5 else 0
-    exact = max((votes for lag, votes in found.lags.items() if whole_seconds(lag, kind)), default=0)
+    exact = _exact_votes(found, kind)
     # Gateways also turn into Warp Gates by themselves, so most have no command before them.
     on_time = exact >= max(2, given * 0.6)
-    if (preceded < 0.6 and not on_time) or followed < (0.2 if exact else 0.5):
+    if preceded < 0.6 and not on_time:
         return 0
+    if followed < (0.2 if exact else 0.5):
+        return _POSSIBLE
     return preceded * (followed + 2 * exact / found.effects)
 
 
@@ -108,6 +118,32 @@ def _ability(evidence: Evidence, pair: Pair, outcome: Outcome) -> Ability:
     return ability if kind == "mode" else replace(ability, kind=cast(Kind, kind), product=product)
 
 
+def _clear_best(evidence: Evidence, outcome: Outcome, rivals: dict[Pair, float]) -> Pair | None:
+    ranked = sorted(((score, pair) for pair, score in rivals.items()), reverse=True)
+    if not ranked or ranked[0][0] <= _POSSIBLE:
+        return None
+    (score, best), *others = ranked
+    found = evidence.correlations[best, outcome]
+    # With few effects and several pairs in question, only an exact lag that no other has settles it.
+    if outcome[0] in DELAYED and found.effects < _MANY_EFFECTS and others:
+        exact = [pair for _, pair in ranked if _exact_votes(evidence.correlations[pair, outcome], outcome[0])]
+        if exact != [best]:
+            return None
+    return None if others and score < _LEAD * others[0][0] else best
+
+
+def _out_of_line(pair: Pair, outcome: Outcome, named: Mapping[Pair, Ability]) -> bool:
+    """The levels of an upgrade are neighbouring indexes of one link."""
+    line, _, level = outcome[1].rpartition("Level")
+    if not line or not level.isdigit():
+        return False
+    return any(
+        pair != (known.link, known.index + int(level) - int(known.product[-1]))
+        for known in named.values()
+        if known.product and known.product[:-1] == f"{line}Level"
+    )
+
+
 def infer_products(
     evidence: Evidence, named: Mapping[Pair, Ability], least_effects: int
 ) -> Iterator[Ability]:
@@ -120,7 +156,7 @@ def infer_products(
     scores: dict[Outcome, dict[Pair, float]] = defaultdict(dict)
     for (pair, outcome), found in evidence.correlations.items():
         kind = outcome[0]
-        if kind in ("spawn", "cancel") or pair in named:
+        if kind in ("spawn", "cancel") or pair in named or _out_of_line(pair, outcome, named):
             continue
         caster = _caster(evidence, pair, outcome) if kind == "mode" else None
         if (order_name(outcome), caster) not in settled and (score := _score(evidence, pair, outcome, found)):
@@ -128,15 +164,17 @@ def infer_products(
     while True:
         clear = []
         for outcome, rivals in scores.items():
-            ranked = sorted(((score, pair) for pair, score in rivals.items()), reverse=True)
-            if ranked and (len(ranked) == 1 or ranked[0][0] >= _LEAD * ranked[1][0]):
-                seen = evidence.correlations[ranked[0][1], outcome].effects
-                if seen >= (1 if outcome[0] in _KNOWN_BY else least_effects):
-                    clear.append((ranked[0][0] * seen / (seen + 1), outcome, ranked[0][1]))
+            if best := _clear_best(evidence, outcome, rivals):
+                found = evidence.correlations[best, outcome]
+                seen = found.effects
+                sure = min(seen, _exact_votes(found, outcome[0]) + 1) if outcome[0] in DELAYED else seen
+                if sure >= (1 if outcome[0] in _KNOWN_BY else least_effects):
+                    clear.append((rivals[best] * seen / (seen + 1), outcome, best))
         if not clear:
             return
         _, outcome, pair = max(clear)
-        yield _ability(evidence, pair, outcome)
+        yield (ability := _ability(evidence, pair, outcome))
         del scores[outcome]
-        for rivals in scores.values():
-            rivals.pop(pair, None)
+        for other, rivals in scores.items():
+            for rival in [r for r in rivals if r == pair or _out_of_line(r, other, {pair: ability})]:
+                del rivals[rival]

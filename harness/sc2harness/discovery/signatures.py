@@ -13,6 +13,7 @@ from sc2harness.unit_types import is_building
 
 _LEAD = 2
 _SOME = 0.03
+_FOLLOWED = 0.25
 _COMMON_RIVAL = {"none": "Stop", "point": "Attack", "enemy": "Attack"}
 
 
@@ -24,6 +25,7 @@ class Signature(msgspec.Struct, forbid_unknown_fields=True):
     index: int = 0
     effect: str | None = None
     each: bool = False
+    after: str | None = None
     most_per_game: int | None = None
     siblings: dict[int, str] = {}
 
@@ -43,56 +45,57 @@ def _signatures() -> list[Signature]:
     return msgspec.convert(by_hand("signatures")["signatures"], list[Signature], str_keys=True)
 
 
-def _fits(signature: Signature, pair: Pair, evidence: Evidence) -> bool:
+def _weight(signature: Signature, pair: Pair, evidence: Evidence) -> float:
+    """How many commands speak for the pair having this name; 0 where it cannot have it."""
     usage = evidence.usages[pair]
     if pair[1] != signature.index or usage.target_share(*signature.target) < NEARLY_ALL:
-        return False
+        return 0
     if signature.most_per_game and usage.commands > signature.most_per_game * usage.games:
-        return False
+        return 0
     if any(usage.target_share(label) < _SOME for label in signature.some):
-        return False
+        return 0
     if signature.caster:
         general = signature.family is None
         if usage.caster_share(signature.caster) < NEARLY_ALL or (general and usage.caster):
-            return False
-    if signature.effect:
-        kind, _, product = signature.effect.rpartition(" ")
-        found = evidence.correlations.get((pair, (kind or "spawn", product)))
-        return found is not None and found.commands >= usage.first_commands / 2
-    return True
+            return 0
+    if not signature.effect:
+        return usage.first_commands
+    kind, _, product = signature.effect.rpartition(" ")
+    found = evidence.correlations.get((pair, (kind or "spawn", product)))
+    followed = found.commands / usage.first_commands if found and found.commands else 0
+    return usage.first_commands * followed**2 if followed >= _FOLLOWED else 0
+
+
+def _is_due(signature: Signature, settled: set[tuple[str | None, str | None]]) -> bool:
+    """Whether it is still open, and what it could be mistaken for is out of the way."""
+    if (signature.name, signature.family) in settled and not signature.each:
+        return False
+    if signature.after and (signature.after, signature.family) not in settled:
+        return False
+    if signature.family is None or signature.index or signature.effect or is_building(signature.family):
+        return True
+    common = _COMMON_RIVAL.get(signature.target[0])  # Any unit can stop or attack.
+    return common is None or (common, None) in settled
 
 
 def infer_signatures(
     evidence: Evidence, named: Mapping[Pair, Ability], least_commands: int, plain_too: bool
 ) -> Iterator[Ability]:
-    """Entries for pairs given `least_commands` times or more, on links that nothing has named yet."""
+    """Entries for pairs given `least_commands` times or more, on links that nothing has named yet.
+
+    A command that had the signature's effect counts three times.
+    """
     links = {link for link, _ in named}
     settled = {(ability.name, ability.caster) for ability in named.values()}
     for signature in _signatures():
-        if ((signature.name, signature.family) in settled and not signature.each) or (
-            signature.plain and not plain_too
-        ):
+        if not _is_due(signature, settled) or (signature.plain and not plain_too):
             continue
-        # Any unit can stop or attack, so those must be out of the way before one caster means anything.
-        common = _COMMON_RIVAL.get(signature.target[0]) if signature.family and not signature.index else None
-        if (
-            common
-            and not (signature.effect or is_building(signature.family or ""))
-            and (common, None) not in settled
-        ):
-            continue
-        fitting = sorted(
-            (
-                (usage.first_commands, pair)
-                for pair, usage in evidence.usages.items()
-                if pair[0] not in links and _fits(signature, pair, evidence)
-            ),
-            reverse=True,
-        )
+        free = (pair for pair in evidence.usages if pair[0] not in links)
+        fitting = sorted(((_weight(signature, pair, evidence), pair) for pair in free), reverse=True)
         if not signature.each:
             fitting = fitting[:1] if len(fitting) < 2 or fitting[0][0] >= _LEAD * fitting[1][0] else []
-        for commands, (link, index) in fitting:
-            if commands >= (1 if signature.effect else least_commands):
+        for weight, (link, index) in fitting:
+            if weight * (3 if signature.effect else 1) >= least_commands:
                 known_by = "effect" if signature.effect else "caster and target"
                 yield Ability(link, index, signature.name, caster=signature.family, known_by=known_by)
                 for other, name in signature.siblings.items():

@@ -205,7 +205,12 @@ class Workers:
         site = worker.shift and worker.shift.site
         if site and task and task.site is site:
             return
-        if site and task and not (task.site or task.builds or task.busy) and distance(site, task.place) < _BASE_CELLS:
+        if (
+            site
+            and task
+            and not (task.site or task.builds or task.busy)
+            and distance(site, task.place) < _BASE_CELLS
+        ):
             worker.arrives_at += _STEP_LOOPS
         else:
             self._end_shift(worker)
