@@ -32,6 +32,8 @@ _POSSIBLE = 1e-6
 """The score of a pair that is unlikely to be the cause, but could be."""
 
 _MANY_EFFECTS = 3
+_COMMANDS_PER_EFFECT = 2
+"""One birth can follow many commands, but with cancels and refusals it accounts for about this many."""
 
 
 def order_name(outcome: Outcome) -> str:
@@ -83,6 +85,7 @@ def _score(evidence: Evidence, pair: Pair, outcome: Outcome, found: Correlation)
         least = 0.5 if kind == "mode" else 0.15
         return followed * preceded if followed >= least and preceded >= 0.5 else 0
     exact = _exact_votes(found, kind)
+    followed = min(followed, _COMMANDS_PER_EFFECT * found.effects / given)
     # Gateways also turn into Warp Gates by themselves, so most have no command before them.
     on_time = exact >= max(2, given * 0.6)
     if preceded < 0.6 and not on_time:
@@ -124,12 +127,26 @@ def _clear_best(evidence: Evidence, outcome: Outcome, rivals: dict[Pair, float])
         return None
     (score, best), *others = ranked
     found = evidence.correlations[best, outcome]
-    # With few effects and several pairs in question, only an exact lag that no other has settles it.
+    # Units of one building are ordered in quick turns, and a boost blurs their lags.
+    if outcome[0] == "train" and others and _exact_votes(found, "train") < _MANY_EFFECTS:
+        return None
+    # With few effects and several pairs, only an exact, unboosted lag that no other has settles it.
     if outcome[0] in DELAYED and found.effects < _MANY_EFFECTS and others:
         exact = [pair for _, pair in ranked if _exact_votes(evidence.correlations[pair, outcome], outcome[0])]
-        if exact != [best]:
+        if exact != [best] or not any(whole_seconds(lag, outcome[0]) for lag in found.plain_lags):
             return None
     return None if others and score < _LEAD * others[0][0] else best
+
+
+def _torn(evidence: Evidence, pair: Pair, outcome: Outcome, scores: dict[Outcome, dict[Pair, float]]) -> bool:
+    """Whether the pair was rarely on time for this, and may as well make something else still open."""
+    if (
+        outcome[0] not in DELAYED
+        or _exact_votes(evidence.correlations[pair, outcome], outcome[0]) >= _MANY_EFFECTS
+    ):
+        return False
+    others = (rivals.get(pair, 0) for other, rivals in scores.items() if other != outcome)
+    return any(score * _LEAD > scores[outcome][pair] for score in others)
 
 
 def _out_of_line(pair: Pair, outcome: Outcome, named: Mapping[Pair, Ability]) -> bool:
@@ -164,7 +181,9 @@ def infer_products(
     while True:
         clear = []
         for outcome, rivals in scores.items():
-            if best := _clear_best(evidence, outcome, rivals):
+            if (best := _clear_best(evidence, outcome, rivals)) and not _torn(
+                evidence, best, outcome, scores
+            ):
                 found = evidence.correlations[best, outcome]
                 seen = found.effects
                 sure = min(seen, _exact_votes(found, outcome[0]) + 1) if outcome[0] in DELAYED else seen

@@ -58,6 +58,11 @@ def _weight(signature: Signature, pair: Pair, evidence: Evidence) -> float:
         general = signature.family is None
         if usage.caster_share(signature.caster) < NEARLY_ALL or (general and usage.caster):
             return 0
+    if signature.plain and signature.family:
+        # Of types that are selected together, only one that is there more often than the rest is the caster.
+        (top, count), *rest = usage.main_casters()
+        if top != signature.family or (rest and rest[0][1] == count):
+            return 0
     if not signature.effect:
         return usage.first_commands
     kind, _, product = signature.effect.rpartition(" ")
