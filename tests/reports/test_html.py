@@ -7,17 +7,13 @@ from dataclasses import replace
 import pytest
 from typer.testing import CliRunner
 
-from sc2harness.cli import app, report
+from sc2harness.cli import app
 from sc2harness.model import PlayerStats
 from sc2harness.multitask import Span, Timeline
+from sc2harness.reports.html import charts, pages
 from tests.support.samples import sample
 from tests.support.script import Script
 from tests.support.writers import write
-
-pytest.importorskip("jinja2")
-pytest.importorskip("matplotlib")
-
-from sc2harness.reports.html import charts, pages
 
 HOSTILE = "<script>document.title='run'</script>=1+1"
 
@@ -103,13 +99,6 @@ def test_a_long_table_goes_on_in_further_pages(games, tmp_path, monkeypatch):
     assert len(parts) > 1
     assert sum(part.count('<td class="game"') for part in parts) == 3
     assert "failing.SC2Replay" in (tmp_path / "index.html").read_text(encoding="utf-8")
-
-
-def test_a_missing_extra_is_named(games, tmp_path, monkeypatch):
-    monkeypatch.setattr(report, "find_spec", lambda name: name != "matplotlib")
-    result = run(games, "--out", tmp_path)
-    assert result.exit_code == 2
-    assert "needs matplotlib: install sc2harness with its extra [report]" in result.stderr
 
 
 def test_charts_of_a_very_long_game_stay_small_and_keep_the_one_bad_tick():

@@ -3,7 +3,6 @@
 import sys
 from contextlib import redirect_stdout
 from functools import partial
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -36,8 +35,6 @@ def command(
     time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
 ) -> None:
     """Validate games and write self-contained HTML pages; index.html is the entry."""
-    if missing := [name for name in ("jinja2", "matplotlib") if not find_spec(name)]:
-        raise ConfigError(f"report needs {' and '.join(missing)}: install sc2harness with its extra [report]")
 
     from sc2harness import dataset
     from sc2harness.closeup import worth_a_look

@@ -1,4 +1,4 @@
-"""Static HTML pages that open offline. Importing this needs the extra `report`."""
+"""Static HTML pages that open offline."""
 
 from sc2harness.reports.html.pages import PAGE_NAME, index_pages, page_name, player_page
 
