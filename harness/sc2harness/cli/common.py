@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-PASSED = 0
 FAILED = 1
 """A check failed, or a file was unreadable."""
 NOTHING_CHECKED = 2

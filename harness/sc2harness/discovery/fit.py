@@ -155,7 +155,7 @@ def name_orders(orders: list[Order], choice: Choice) -> None:
 
 
 def unnamed_orders(replay: Replay) -> tuple[list[Step], list[Order], Truth | None]:
-    """What `choose_table` needs to know about a game."""
+    """What can be read from a game before a table is chosen for it."""
     steps = track_selections(replay.game_events)
     truth = None if replay.tracker_events is None else read_truth(replay.tracker_events)
     return steps, read_orders(replay, steps, {}), truth

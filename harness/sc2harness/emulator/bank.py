@@ -59,9 +59,7 @@ class Bank:
         if (lack := self.lacks(price)) > 0:
             self.overdrafts += 1
             self._overdrawn, self._overdrawn_at = self.recently_overdrawn + lack, self._agenda.now
-        for account, amount in zip((self.minerals, self.gas), price, strict=True):
-            account.corrected += max(0, amount - account.balance(self._agenda.now))
-            account.spent += amount
+        self.pay_late(price)
 
     def pay_late(self, price: Price) -> None:
         """The game took this price some time ago. Overdrafts since then may already have made up for it."""

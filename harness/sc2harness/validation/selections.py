@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from operator import attrgetter
 
-from sc2harness.commands import Order, read_orders
+from sc2harness.commands import Order
+from sc2harness.discovery.fit import unnamed_orders
 from sc2harness.model import Player, Replay, Tags
-from sc2harness.selection import Step, track_selections
-from sc2harness.truth import Truth, read_truth
+from sc2harness.selection import Step
+from sc2harness.truth import Truth
 from sc2harness.validation import selection_evidence as evidence
 
 _FINDINGS_KEPT = 20
@@ -85,6 +86,4 @@ def check_selections(
 
 def verify_selections(replay: Replay) -> dict[int, SelectionResult]:
     """`check_selections` on a whole game, from nothing but the replay."""
-    steps = track_selections(replay.game_events)
-    truth = None if replay.tracker_events is None else read_truth(replay.tracker_events)
-    return check_selections(replay, steps, read_orders(replay, steps, {}), truth)
+    return check_selections(replay, *unnamed_orders(replay))
