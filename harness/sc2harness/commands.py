@@ -26,6 +26,10 @@ class Order:
     selection: model.Tags
     other_unit_tag: int | None
     """The one unit that the order singles out, as when a unit is unloaded or rallied."""
+    subgroup: int = 0
+    """Which subgroup of the selection was active, in the order in which Tab visits them."""
+    withheld: int = 0
+    """How many presses since the user's previous order the client found impossible, and never sent."""
 
     @property
     def name(self) -> str | None:
@@ -45,6 +49,8 @@ def read_orders(replay: model.Replay, steps: list[Step], abilities: Mapping[Pair
     selections: dict[int, model.Tags] = {}
     commands: dict[int, model.Command] = {}
     targets: dict[int, model.Target | None] = {}
+    subgroups: dict[int, int] = {}
+    sequences: dict[int, int | None] = {}
     orders = []
     for event in replay.game_events:
         user_id = event.user_id
@@ -54,6 +60,7 @@ def read_orders(replay: model.Replay, steps: list[Step], abilities: Mapping[Pair
             step = next_step()
             if step.group == model.ACTIVE_SELECTION:
                 selections[user_id] = step.after
+                subgroups[user_id] = event.subgroup if type(event) is model.SelectionDelta else 0
             continue
         if type(event) is model.Retarget:
             targets[user_id] = event.target
@@ -61,8 +68,9 @@ def read_orders(replay: model.Replay, steps: list[Step], abilities: Mapping[Pair
         if type(event) is model.Command:
             commands[user_id], targets[user_id] = event, event.target
         command = commands.get(user_id)
-        if command and user_id in player_ids and type(event) is not model.UserLeft:
+        if command and user_id in player_ids and isinstance(event, model.Command | model.CommandRepeat):
             link, index = command.link, command.index
+            previous, sequences[user_id] = sequences.get(user_id), event.sequence
             orders.append(
                 Order(
                     event.loop,
@@ -76,6 +84,8 @@ def read_orders(replay: model.Replay, steps: list[Step], abilities: Mapping[Pair
                     targets[user_id],
                     selections.get(user_id, ()),
                     command.other_unit_tag,
+                    subgroups.get(user_id, 0),
+                    max(0, event.sequence - previous - 1) if event.sequence and previous else 0,
                 )
             )
     return orders

@@ -69,7 +69,10 @@ Target: TypeAlias = TargetPoint | TargetUnit | TargetData
 
 @dataclass(slots=True)
 class SelectionDelta:
-    """Removes `mask` from list `group`, then adds `unit_tags`; `unit_links` has each one's type number."""
+    """Removes `mask` from list `group`, then adds `unit_tags`; `unit_links` has each one's type number.
+
+    `subgroup` counts the subgroups before the active one, in the order in which Tab visits them.
+    """
 
     loop: int
     user_id: int
@@ -77,6 +80,7 @@ class SelectionDelta:
     mask: Mask | None
     unit_tags: Tags
     unit_links: tuple[int, ...]
+    subgroup: int = 0
 
 
 @dataclass(slots=True)
@@ -90,7 +94,10 @@ class GroupUpdate:
 
 @dataclass(slots=True)
 class Command:
-    """`link` and `index` are None for a right-click. `other_unit_tag` singles out one selected unit."""
+    """`link` and `index` are None for a right-click. `other_unit_tag` singles out one selected unit.
+
+    `sequence` numbers a user's commands and repeats, those that the client never sent included.
+    """
 
     loop: int
     user_id: int
@@ -99,6 +106,7 @@ class Command:
     index: int | None
     target: Target | None
     other_unit_tag: int | None
+    sequence: int | None = None
 
 
 @dataclass(slots=True)
@@ -108,6 +116,7 @@ class CommandRepeat:
     loop: int
     user_id: int
     state: int
+    sequence: int | None = None
 
 
 @dataclass(slots=True)

@@ -45,7 +45,7 @@ def every_event():
         model.Command(21, 6, 0, 300, 4, model.TargetData(7), zerg.town_hall),
         model.Command(21, 6, 0x10108, None, None, model.TargetPoint(12.0, 13.0), None),
         model.CameraMove(22, 2, None, None),
-        model.SelectionDelta(23, 6, 3, model.Mask("OneIndices", (1, 4)), (), ()),
+        model.SelectionDelta(23, 6, 3, model.Mask("OneIndices", (1, 4)), (), (), subgroup=2),
         model.GroupUpdate(24, 6, 3, model.GroupAction.STEAL_APPEND, model.Mask("ZeroIndices", (0, 2))),
         model.UserLeft(20_000, 6),
     ]

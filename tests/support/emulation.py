@@ -55,7 +55,7 @@ class Bench:
         self.at(loop)
         return [at for at, born in self.births if born == name]
 
-    def order(self, loop, name, *selection, target=None, repeat=False, queued=False):
+    def order(self, loop, name, *selection, target=None, repeat=False, queued=False, **more):
         """`target` is a tag or a place."""
         named = [ability for ability in self.table.abilities.values() if ability.name == name]
         casters = {self.types[tag] for tag in selection}
@@ -65,9 +65,8 @@ class Bench:
         elif target:
             target = TargetPoint(*target)
         pair = ability.pair if ability else (None, None)
-        self.at(
-            loop, Order(loop, 1, 0, *pair, ability, repeat, queued, target, tuple(sorted(selection)), None)
-        )
+        tags = tuple(sorted(selection))
+        self.at(loop, Order(loop, 1, 0, *pair, ability, repeat, queued, target, tags, None, **more))
 
     def see(self, loop, *tags):
         links = {name: link for link, name in self.table.unit_links.items()}

@@ -45,16 +45,20 @@ def _game_event(e, group_offset):
             delta = e["m_delta"]
             links = tuple(run["m_unitLink"] for run in delta["m_addSubgroups"] for _ in range(run["m_count"]))
             mask, tags = _mask(delta["m_removeMask"], 4), tuple(delta["m_addUnitTags"])
-            return model.SelectionDelta(*who, e["m_controlGroupId"], mask, tags, links)
+            return model.SelectionDelta(
+                *who, e["m_controlGroupId"], mask, tags, links, delta["m_subgroupIndex"]
+            )
         case "ControlGroupUpdate":
             action = model.GroupAction(e["m_controlGroupUpdate"])
             return model.GroupUpdate(*who, e["m_controlGroupIndex"], action, _mask(e["m_mask"], group_offset))
         case "Cmd":
             ability = [(e["m_abil"] or {}).get(key) for key in ("m_abilLink", "m_abilCmdIndex")]
             target = _target(*e["m_data"].popitem())
-            return model.Command(*who, e["m_cmdFlags"], *ability, target, e["m_otherUnit"])
+            return model.Command(
+                *who, e["m_cmdFlags"], *ability, target, e["m_otherUnit"], e.get("m_sequence")
+            )
         case "CommandManagerState":
-            return model.CommandRepeat(*who, e["m_state"])
+            return model.CommandRepeat(*who, e["m_state"], e.get("m_sequence"))
         case "CmdUpdateTargetPoint" | "CmdUpdateTargetUnit":
             return model.Retarget(*who, _target(name.removeprefix("CmdUpdate"), e["m_target"]))
         case "CameraUpdate":

@@ -35,23 +35,24 @@ def _target(target):
 
 def _game_record(event):
     match event:
-        case model.SelectionDelta(_, _, group, mask, tags, links):
+        case model.SelectionDelta(_, _, group, mask, tags, links, subgroup):
             runs = [{"unitLink": link, "count": len(list(run))} for link, run in groupby(links)]
             delta = {"removeMask": _mask(mask), "addSubgroups": runs, "addUnitTags": list(tags)}
-            return "SelectionDelta", {"controlGroupId": group, "delta": delta}
+            return "SelectionDelta", {"controlGroupId": group, "delta": delta | {"subgroupIndex": subgroup}}
         case model.GroupUpdate(_, _, group, action, mask):
             fields = {"controlGroupIndex": group, "controlGroupUpdate": int(action), "mask": _mask(mask)}
             return "ControlGroupUpdate", fields
-        case model.Command(_, _, flags, link, index, target, other):
+        case model.Command(_, _, flags, link, index, target, other, sequence):
             ability = None if link is None else {"abilLink": link, "abilCmdIndex": index}
             return "Cmd", {
                 "cmdFlags": flags,
                 "abil": ability,
                 "data": dict([_target(target)]),
                 "otherUnit": other,
+                "sequence": sequence or 1,
             }
-        case model.CommandRepeat(_, _, state):
-            return "CommandManagerState", {"state": state}
+        case model.CommandRepeat(_, _, state, sequence):
+            return "CommandManagerState", {"state": state, "sequence": sequence}
         case model.Retarget(_, _, target):
             kind, fields = _target(target)
             return f"CmdUpdate{kind}", {"target": fields}

@@ -11,6 +11,8 @@
 side only, so that a test can make the two disagree. Make a player's selections in the order of time.
 """
 
+from collections import Counter
+
 from sc2harness import model
 from sc2harness.model import ACTIVE_SELECTION, GroupAction, Mask
 from tests.support.ledger import RECIPES, Ledger
@@ -74,6 +76,11 @@ class Script:
         players = tuple(seat.player for seat in self.players)
         mode = "archon" if any(len(player.user_ids) > 1 for player in players) else "melee"
         game, tracker = in_order(self.game_events), in_order(self.tracker_events + stats)
+        sent = Counter()
+        for event in game:
+            if isinstance(event, model.Command | model.CommandRepeat):
+                sent[event.user_id] += 1
+                event.sequence = sent[event.user_id]
         return model.Replay(
             "scripted", self.base_build, self.version, loops, self.map_name, mode, players, game, tracker, {}
         )

@@ -34,13 +34,16 @@ def selection_delta(
     links: list[int],
     counts: list[int],
     tags: list[int],
+    subgroup: int,
 ) -> model.SelectionDelta:
     if group > model.ACTIVE_SELECTION or sum(counts) != len(tags):
         raise ValueError("an impossible selection change")
     unit_links: tuple[int, ...] = ()
     for link, count in zip(links, counts, strict=True):
         unit_links += (link,) * count
-    return model.SelectionDelta(loop, user_id, group, _mask(bits, ones, zeros), tuple(tags), unit_links)
+    return model.SelectionDelta(
+        loop, user_id, group, _mask(bits, ones, zeros), tuple(tags), unit_links, subgroup
+    )
 
 
 def group_update(
@@ -62,6 +65,7 @@ def _command(
     link: int | None,
     index: int | None,
     other_tag: int | None,
+    sequence: int | None,
     data: int | None,
     x: int | None,
     y: int,
@@ -74,7 +78,7 @@ def _command(
         target = _unit(*unit)
     elif data is not None:
         target = model.TargetData(data)
-    return model.Command(loop, user_id, flags, link, index, target, other_tag)
+    return model.Command(loop, user_id, flags, link, index, target, other_tag, sequence)
 
 
 def _retarget_point(loop: int, user_id: int, x: int, y: int) -> model.Retarget:
@@ -104,7 +108,9 @@ _RECIPES: dict[str, tuple[Callable[..., Any], tuple[str, ...]]] = {
         (
             "m_controlGroupId",
             *_under("m_delta.m_removeMask", _MASK),
-            *_under("m_delta", "m_addSubgroups.m_unitLink m_addSubgroups.m_count m_addUnitTags"),
+            *_under(
+                "m_delta", "m_addSubgroups.m_unitLink m_addSubgroups.m_count m_addUnitTags m_subgroupIndex"
+            ),
         ),
     ),
     "SControlGroupUpdateEvent": (
@@ -117,11 +123,12 @@ _RECIPES: dict[str, tuple[Callable[..., Any], tuple[str, ...]]] = {
             "m_cmdFlags",
             *_under("m_abil", "m_abilLink m_abilCmdIndex"),
             "m_otherUnit",
+            "m_sequence",
             *_under("m_data", "Data TargetPoint.x TargetPoint.y"),
             *_under("m_data.TargetUnit", _UNIT),
         ),
     ),
-    "SCommandManagerStateEvent": (model.CommandRepeat, ("m_state",)),
+    "SCommandManagerStateEvent": (model.CommandRepeat, ("m_state", "m_sequence")),
     "SCmdUpdateTargetPointEvent": (_retarget_point, _under("m_target", "x y")),
     "SCmdUpdateTargetUnitEvent": (_retarget_unit, _under("m_target", _UNIT)),
     "SCameraUpdateEvent": (_camera, _under("m_target", "x y")),

@@ -105,6 +105,7 @@ class _Change(Struct, rename="camel"):
     remove_mask: _Mask
     add_subgroups: list[_Subgroup] | None
     add_unit_tags: Annotated[list[Whole], Meta(max_length=_MAX_SELECTED)] | None
+    subgroup_index: _Position = 0
 
 
 class _SelectionDelta(GameRecord):
@@ -121,6 +122,7 @@ class _SelectionDelta(GameRecord):
             [subgroup.unit_link for subgroup in subgroups],
             [subgroup.count for subgroup in subgroups],
             self.delta.add_unit_tags or [],
+            self.delta.subgroup_index,
         )
 
 
@@ -156,6 +158,7 @@ class _Command(GameRecord):
     abil: _Ability | None
     data: _Target
     other_unit: Whole | None = None
+    sequence: Whole | None = None
 
     def event(self, base_build: int) -> model.GameEvent:
         flags = self.cmd_flags or 0
@@ -165,14 +168,17 @@ class _Command(GameRecord):
             flags = sum(_FLAGS[name] for name in set(flags))
         link, index = (self.abil.link, self.abil.index) if self.abil else (None, None)
         target = self.data.target()
-        return model.Command(self.loop, self.userid.user_id, flags, link, index, target, self.other_unit)
+        return model.Command(
+            self.loop, self.userid.user_id, flags, link, index, target, self.other_unit, self.sequence
+        )
 
 
 class _Repeat(GameRecord):
     state: Whole
+    sequence: Whole | None = None
 
     def event(self, base_build: int) -> model.GameEvent:
-        return model.CommandRepeat(self.loop, self.userid.user_id, self.state)
+        return model.CommandRepeat(self.loop, self.userid.user_id, self.state, self.sequence)
 
 
 class _RetargetPoint(GameRecord):
