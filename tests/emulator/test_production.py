@@ -134,15 +134,54 @@ def test_a_later_repeat_proves_that_an_earlier_one_worked():
     assert (len(bench.born(1000, "Probe")), bench.state.refusals) == (2, 2)
 
 
-def test_a_cancel_goes_to_the_subgroup_just_trained_from_or_else_the_barracks():
-    for wait, left in ((10, "Marine"), (100, "Hellion")):
+def test_a_cancel_goes_to_the_active_subgroup_only():
+    for subgroup, left in ((0, "Hellion"), (1, "Marine")):
         bench, barracks = terran(None)
         factory = bench.building("Factory", (20, 20))
         train(bench, "Marine", barracks, factory)
         train(bench, "Hellion", barracks, factory)
-        bench.order(bench.loop + wait, "CancelLast", barracks, factory)
+        for loop in (30, 31):
+            bench.order(loop, "CancelLast", barracks, factory, subgroup=subgroup)
         bench.at(2000)
         assert [name for _, name in bench.births] == [left]
+
+
+def test_a_cancel_counts_a_reactors_second_slot_as_no_queue():
+    bench, plain, reactor = terran(None, "Reactor")
+    train(bench, "Reaper", plain, times=2)
+    train(bench, "Marine", reactor, times=2)
+    bench.order(50, "CancelLast", plain, reactor)
+    assert (len(bench.born(3000, "Reaper")), len(bench.born(3000, "Marine"))) == (1, 2)
+
+
+def test_a_marine_leaves_the_tech_lab_free_for_the_marauder():
+    bench, lab, plain = terran("TechLab", None)
+    train(bench, "Marine", lab, plain)
+    train(bench, "Marauder", lab, plain)
+    assert bench.born(2000, "Marauder") == [500]
+
+
+def test_two_idle_reactors_take_turns():
+    bench, first, second = terran("Reactor", "Reactor")
+    train(bench, "Marine", first, second, times=2)
+    bench.lose(100, first)
+    assert bench.born(1000, "Marine") == [420]
+
+
+def test_a_building_takes_no_order_while_it_builds_an_add_on():
+    bench, barracks = terran(None)
+    reactor = bench.start(5, "BarracksReactor", (33, 0))
+    train(bench, "Marine", barracks)
+    bench.finish(100, reactor)
+    assert (bench.born(2000, "Marine"), bench.state.refusals) == ([], 1)
+
+
+def test_at_the_supply_limit_a_queued_unit_is_dropped_and_refunded():
+    bench = rich("Terran", max_supply=13)
+    train(bench, "SCV", bench.hall, times=3)
+    assert bench.at(100).minerals == approx(10_000 - 150)
+    bench.lose(400, bench.workers[0])
+    assert (bench.born(2000, "SCV"), bench.state.minerals) == ([282], approx(10_000 - 50))
 
 
 def test_units_that_show_themselves_undo_a_refusal_but_add_nothing_else():
@@ -152,3 +191,9 @@ def test_units_that_show_themselves_undo_a_refusal_but_add_nothing_else():
     assert (bench.at(700).units["SCV"], bench.state.refusals) == (13, 1)
     bench.see_new(700, "SCV", 5)
     assert (bench.state.units["SCV"], bench.state.refusals, bench.state.supply_used) == (14, 0, 14)
+
+
+def test_a_salvaged_bunker_gives_back_three_quarters():
+    bench = rich("Terran")
+    bench.lose(100, bench.building("Bunker"), killed=False)
+    assert bench.at(101).minerals == approx(10_000 - 25)

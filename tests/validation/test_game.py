@@ -204,3 +204,14 @@ def test_the_emulator_is_told_the_same_whatever_the_rest_of_the_tracker_says(gam
         assert Emulation(setup).advance(replay.loops, honest) == Emulation(setup).advance(
             replay.loops, misled
         )
+
+
+@pytest.mark.parametrize(
+    ("building", "killer", "killed"), [("Bunker", 1, False), ("Bunker", 2, True), ("SupplyDepot", 1, True)]
+)
+def test_a_bunker_that_its_owner_ends_was_salvaged(building, killer, killed):
+    script = Script()
+    terran = script.player("Terran")
+    terran.death(900, terran.start(10, building, finish=650), killer=killer)
+    *_, lost = briefing.tracker_news(read_truth(script.replay().tracker_events), 1)
+    assert (lost.unit_type, lost.killed) == (building, killed)

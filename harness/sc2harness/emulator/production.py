@@ -9,7 +9,7 @@ from operator import attrgetter
 from sc2harness.commands import Order
 from sc2harness.emulator.protocol import Finished
 from sc2harness.emulator.world import Building, Job, World
-from sc2harness.unit_types import base_type
+from sc2harness.unit_types import base_type, family
 
 _NEEDS_TECH_LAB = frozenset({"Marauder", "Ghost", "SiegeTank", "Thor", "Raven", "Banshee", "Battlecruiser"})
 _ONE_AT_A_TIME = frozenset({"Mothership", "MothershipCore"})
@@ -20,8 +20,12 @@ MORPHS_FROM = {
     "Hive": "Lair",
     "GreaterSpire": "Spire",
 }
-_SUBGROUPS = ("Barracks", "Factory", "Starport")
-_SUBGROUP_LOOPS = 60
+_SUBGROUPS = (
+    *("OrbitalCommand", "CommandCenter", "PlanetaryFortress", "Barracks", "Factory", "Starport"),
+    *("EngineeringBay", "Armory", "Nexus", "WarpGate", "Gateway", "RoboticsFacility", "Stargate", "Forge"),
+)
+"""The order in which Tab visits them, as the orders given to mixed selections show. Others come later."""
+
 _MORPH_GRACE_LOOPS = 8
 """The tracker ends a building's morph. If it has not this long after it is due, we missed a cancel."""
 
@@ -34,11 +38,16 @@ def _adding_on(building: Building) -> bool:
     return building.add_on is not None and not building.add_on.finished
 
 
+def _active_family(selected: list[Building], subgroup: int) -> str | None:
+    types = {building.unit_type for building in selected}
+    tabs = [name for name in _SUBGROUPS if name in types] + sorted(types.difference(_SUBGROUPS))
+    return family(tabs[subgroup]) if subgroup < len(tabs) else None
+
+
 class Production:
     def __init__(self, world: World, on_birth: Callable[[str, Building], None]) -> None:
         self._world, self._on_birth = world, on_birth
         self._blocked: dict[Building, None] = {}
-        self._last_order: Order | None = None
         self.unpaid: dict[str, deque[int]] = defaultdict(deque)
         """For each order refused for lack of money, the earliest loop at which it could have finished."""
         world.on_supply = self._unblock
@@ -55,27 +64,29 @@ class Production:
         return (
             order.ability.caster in (building.family, None)
             and building.finished
-            and not building.flying
+            and not (building.flying or _adding_on(building))
             and building.unit_type != "WarpGate"
             and len(building.queue) < room
             and not (building.queue and building.queue[0].kind == "building_morph")
             and (order.product not in _NEEDS_TECH_LAB or building.has("TechLab"))
         )
 
-    def _wait(self, building: Building) -> tuple[bool, float, int]:
-        """The game picks the building with the least work ahead of a slot, boost aside, then a Reactor."""
+    def _wait(self, building: Building) -> tuple[float, int, bool, int]:
+        """The game picks the building with the least work ahead of a slot, boost aside.
+
+        Among equals it prefers a Reactor, leaves a Tech Lab for last, and then takes the shortest queue.
+        """
         self._settle(building)
         ends = [0.0] * _slots(building)
         for job in building.queue:
             ends[ends.index(min(ends))] += job.loops_left
-        return _adding_on(building), min(ends), -len(ends)
+        return min(ends), -len(ends), building.has("TechLab"), len(building.queue)
 
     def _earliest(self, order: Order) -> int:
         return order.loop + round(self._world.loops_of(order) / self._world.rules["chrono_speed"])
 
     def ordered(self, order: Order) -> None:
         world, product = self._world, order.product or ""
-        self._last_order = order
         if order.ability and order.ability.kind == "research" and order.name not in world.constants.loops:
             return  # No game has shown how long it takes, so it stays an unmatched upgrade.
         likely = partial(world.affords, order, world.price_of(product))
@@ -105,15 +116,13 @@ class Production:
         return True
 
     def cancel(self, order: Order, kinds: tuple[str, ...]) -> None:
-        """Takes the last item off the longest of the selected queues; of equals, the highest tag's."""
-        busy = [b for b in self._world.selected(order.selection) if b.queue and b.queue[-1].kind in kinds]
-        # It goes to the subgroup that is active: the one just trained from, or else the first.
-        last = self._last_order
-        fresh = last and last.selection == order.selection and order.loop - last.loop < _SUBGROUP_LOOPS
-        ranks = (last.ability.caster, *_SUBGROUPS) if fresh and last and last.ability else _SUBGROUPS
-        active = next((name for name in ranks if any(b.family == name for b in busy)), None)
-        if busy:
-            building = max(busy, key=lambda b: (b.family == active, len(b.queue), b.unit_tag))
+        """Takes the last item off the building of the active subgroup that a new order would go to last."""
+        selected = self._world.selected(order.selection)
+        active = _active_family(selected, order.subgroup)
+        if busy := [
+            b for b in selected if active in (b.family, None) and b.queue and b.queue[-1].kind in kinds
+        ]:
+            building = max(busy, key=lambda b: (len(b.queue) - _slots(b), -_slots(b), b.unit_tag))
             self._release(building.queue.pop())
             self.plan(building)
 
@@ -154,10 +163,17 @@ class Production:
         world = self._world
         self._settle(building)
         building.plan += 1
-        for job in building.queue[: 0 if _adding_on(building) else _slots(building)]:
-            if job.running_since is None and not world.has_room(job.supply):
+        slots = 0 if _adding_on(building) else _slots(building)
+        for job in list(building.queue):
+            if job.running_since is not None or job not in building.queue[:slots]:
+                continue
+            if job.supply and world.supply_used + job.supply > world.rules["max_supply"]:
+                # An item waits for a depot, but at the limit the game drops it.
+                building.queue.remove(job)
+                self._release(job)
+            elif not world.has_room(job.supply):
                 self._blocked[building] = None
-            elif job.running_since is None:
+            else:
                 world.supply_used += job.supply
                 job.running_since = world.agenda.now
                 job.loops_left -= head_start

@@ -62,9 +62,10 @@ def _unit_news(unit: Unit, player_id: int) -> Iterator[protocol.Input]:
         elif new == player_id != old:
             yield protocol.UnitGained(loop, unit.unit_tag, unit.type_at(loop))
     if unit.died_loop and unit.owners[-1][1] == player_id:
-        # The tracker names the owner as the killer of a cancelled building.
-        cancelled = unit.finished_loop is None and unit.killer_player_id == player_id
-        lost = _lost(unit, unit.died_loop, killed=unit.killer_player_id is not None and not cancelled)
+        # The tracker names the owner as the killer of a building that is cancelled or salvaged.
+        refundable = unit.finished_loop is None or unit.types[0][1] == "Bunker"
+        given_up = refundable and unit.killer_player_id == player_id
+        lost = _lost(unit, unit.died_loop, killed=unit.killer_player_id is not None and not given_up)
         name = base_type(lost.unit_type)
         # The tracker has a cocoon die as it hatches. That is a birth, which the emulator may not see.
         if name in COUNTED or name == "MULE" or is_building(name) or (name in COCOONS and lost.killed):
