@@ -52,7 +52,9 @@ def play(race, steps):
             name = ORDERS[race][choice % len(ORDERS[race])]
             target = {"Smart": bench.fields[0], "ChronoBoost": bench.hall}.get(name)
             target = (choice % 40, 30) if name.startswith("Build") else target
-            bench.order(loop, name, *everything, target=target, repeat=action == "repeat")
+            bench.order(
+                loop, name, *everything, target=target, repeat=action == "repeat", withheld=choice % 5
+            )
         yield bench
 
 

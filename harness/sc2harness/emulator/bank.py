@@ -1,17 +1,22 @@
-"""Minerals and gas: a steady income between events, and what is paid out of it."""
+"""Minerals and gas: a steady income between events, and what is paid out of it.
 
+What is paid is known, but the income is an estimate. So each balance is the mean of a normal
+distribution, which widens with mining and narrows with each sign of what the player could afford.
+"""
+
+from collections.abc import Mapping
 from dataclasses import dataclass
-from math import exp2
+from math import prod, sqrt
+from statistics import NormalDist
 from typing import TypeAlias
 
-from sc2harness.clock import LOOPS_PER_MINUTE
 from sc2harness.emulator.agenda import Agenda
 
 Price: TypeAlias = tuple[float, float]
 
-_SHORT_BY = 10
-_LARGEST_CORRECTION = 400
-"""An order that is refused with more than this to spare was not refused for its price."""
+_NORMAL = NormalDist()
+_HALF_A_LOAD = 2.5
+"""The real bank moves in steps of a worker's load, and a balance equal to the price is enough."""
 
 
 @dataclass(slots=True)
@@ -19,31 +24,36 @@ class Account:
     """One resource. At all times the balance is `mined - spent + corrected`."""
 
     mined: float
+    drift: float
+    """The variance that each unit mined adds."""
     per_loop: float = 0
     since: int = 0
     spent: float = 0
     corrected: float = 0
-    """What was added to cover overdrafts, less what refused orders showed was never there."""
+    """What was added or taken away because of what the player's orders showed."""
+    variance: float = 0
 
     def balance(self, loop: int) -> float:
         return self.mined + self.per_loop * (loop - self.since) - self.spent + self.corrected
 
     def earn(self, loop: int, per_loop: float) -> None:
-        self.mined += self.per_loop * (loop - self.since)
+        earned = self.per_loop * (loop - self.since)
+        self.mined += earned
+        self.variance += earned * self.drift
         self.per_loop, self.since = per_loop, loop
+
+    def correct(self, loop: int, amount: float, variance: float = 0) -> None:
+        self.corrected += max(amount, -self.balance(loop))
+        self.variance = max(0, self.variance + variance)
 
 
 class Bank:
-    def __init__(self, agenda: Agenda, minerals: float) -> None:
+    def __init__(self, agenda: Agenda, rules: Mapping[str, float]) -> None:
         self._agenda = agenda
-        self.minerals, self.gas = Account(minerals), Account(0)
+        self.minerals = Account(rules["starting_minerals"], rules["drift.minerals"])
+        self.gas = Account(0, rules["drift.gas"])
+        self._ripple = rules["bank_ripple"]
         self.overdrafts = 0
-        self._overdrawn, self._overdrawn_at = 0.0, 0
-
-    @property
-    def recently_overdrawn(self) -> float:
-        """The overdrafts so far, each halved for every minute since: how far too poor we may still be."""
-        return self._overdrawn * exp2((self._overdrawn_at - self._agenda.now) / LOOPS_PER_MINUTE)
 
     def balances(self) -> Price:
         return self.minerals.balance(self._agenda.now), self.gas.balance(self._agenda.now)
@@ -56,9 +66,7 @@ class Bank:
 
     def pay(self, price: Price) -> None:
         """The game took this price, so the real bank held at least as much: any lack is our error."""
-        if (lack := self.lacks(price)) > 0:
-            self.overdrafts += 1
-            self._overdrawn, self._overdrawn_at = self.recently_overdrawn + lack, self._agenda.now
+        self.overdrafts += self.lacks(price) > 0
         self.pay_late(price)
 
     def pay_late(self, price: Price) -> None:
@@ -71,10 +79,20 @@ class Bank:
         self.minerals.spent -= price[0] * share
         self.gas.spent -= price[1] * share
 
-    def fell_short(self, price: Price) -> None:
-        """The game refused this price, so the real bank held less of one resource: the scarcer one."""
-        spare = -self.lacks(price)
-        for account, amount, held in zip((self.minerals, self.gas), price, self.balances(), strict=True):
-            if amount and 0 <= held - amount <= spare < _LARGEST_CORRECTION:
-                account.corrected -= min(spare + _SHORT_BY, held)
-                return
+    def weigh(self, price: Price, odds: float, loops_ago: int = 0) -> None:
+        """Bayes' rule, for a sign that is `odds` times as likely if the price could be paid as if not.
+
+        Each account takes the exact mean and variance of its posterior. Nothing may have been paid since.
+        """
+        now, sides = self._agenda.now, []
+        for account, amount in zip((self.minerals, self.gas), price, strict=True):
+            if amount:
+                account.earn(now, account.per_loop)
+                spread = sqrt(account.variance + self._ripple**2)
+                margin = (account.balance(now - loops_ago) - amount + _HALF_A_LOAD) / spread
+                sides.append((account, margin, _NORMAL.cdf(margin), account.variance / spread))
+        total = 1 + (odds - 1) * prod(enough for _, _, enough, _ in sides)
+        for account, margin, _, gain in sides:
+            rest = prod(enough for other, _, enough, _ in sides if other is not account)
+            pull = (odds - 1) * rest * _NORMAL.pdf(margin) / total
+            account.correct(now, gain * pull, -gain * gain * pull * (pull + margin))

@@ -7,6 +7,7 @@ from sc2harness.commands import Order
 from sc2harness.emulator import protocol
 from sc2harness.emulator.construction import Construction
 from sc2harness.emulator.mining import Mining
+from sc2harness.emulator.presses import Presses
 from sc2harness.emulator.production import MORPHS_FROM, Production
 from sc2harness.emulator.protoss import Protoss
 from sc2harness.emulator.terran import Terran
@@ -34,6 +35,7 @@ class Emulation:
         self._workers = Workers(world, self._mining, setup)
         self._construction = Construction(world, self._mining, self._workers, setup.race)
         self._production = Production(world, self._trained)
+        self._presses = Presses(world)
         self._race = _RACES[setup.race](setup, world, self._mining, self._workers, self._production)
         self._handlers: dict[type, Callable[[Any], None]] = {
             Order: self._ordered,
@@ -73,6 +75,7 @@ class Emulation:
     def _ordered(self, order: Order) -> None:
         kind, name = order.ability.kind if order.ability else None, order.name
         self._world.referee.ordered(order)
+        self._presses.ordered(order)
         if kind == "build" and order.ability and order.ability.caster in WORKERS:
             self._construction.ordered(order)
         elif kind in ("train", "research") or (kind == "building_morph" and order.product in MORPHS_FROM):

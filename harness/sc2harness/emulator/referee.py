@@ -21,6 +21,10 @@ _LONGEST_ECHO = 24
 _ECHO_MARGIN = 3
 """Orders this many loops beyond the median echo succeed 97 to 100% of the time."""
 
+_UNCHECKED = (0.005, 0.04, 0.3, 1)
+"""The delay jitters. This is how often the client has yet to see an order that is 0, 1, 2 or more loops
+younger than the delay."""
+
 _UNMEASURED_DELAY = 7
 _LOCKSTEP_DELAY = 2
 _LOCKSTEP_SHARE = 0.6
@@ -80,6 +84,11 @@ class Referee:
     def lockstep(self) -> bool:
         """A bot selects and orders in one loop, and the game waits for it, so its view is hardly old."""
         return self._instant_orders > _LOCKSTEP_SHARE * self._selections + 1
+
+    def chance_unchecked(self, order: Order) -> float:
+        """How likely it is that the client sent this order without having seen the last one take effect."""
+        early = self.last_taken + self.delay - order.loop
+        return _UNCHECKED[min(max(early, 0), len(_UNCHECKED) - 1)]
 
     def judge(self, order: Order, likely: Callable[[], bool], carry_out: Callable[[], bool]) -> bool:
         """Carry the order out if it must have been possible, or else if it is `likely` in our state.

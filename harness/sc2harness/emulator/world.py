@@ -85,9 +85,8 @@ class World:
     def __init__(self, setup: Setup) -> None:
         self.constants = setup.constants
         self.rules = setup.constants.rules
-        self._slack_per_overdraft = self.rules[f"slack_per_overdraft.{setup.race}"]
         self.agenda = Agenda()
-        self.bank = Bank(self.agenda, self.rules["starting_minerals"])
+        self.bank = Bank(self.agenda, self.rules)
         self.buildings = {
             unit.unit_tag: Building(unit.unit_tag, unit.unit_type, unit.x, unit.y, finished=True)
             for unit in setup.units
@@ -155,8 +154,7 @@ class World:
     def affords(self, order: Order, price: Price, supply: float = 0) -> bool:
         """Whether an order that came hard on another's heels probably took effect.
 
-        Our bank is an estimate, so it gets some slack: more after overdrafts, and less for a held key,
-        which runs until it fails.
+        Our bank is an estimate, so a second tap gets some slack. A held key runs until it fails.
         """
         held = (
             order.repeat
@@ -164,7 +162,6 @@ class World:
             and order.loop - self.referee.last_taken < self.rules["tap_loops"]
         )
         slack = self.rules["held_key_slack" if held else "bank_slack"]
-        slack += self.bank.recently_overdrawn * self._slack_per_overdraft
         return self.bank.lacks(price) <= slack and self.has_room(supply)
 
     def born(self, product: str, count: int = 1) -> None:

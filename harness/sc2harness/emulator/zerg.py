@@ -23,6 +23,9 @@ _MORPH_START_LOOPS = 20
 _EVIDENCE_LOOPS = 48
 """How long after an order a new egg can still be put down to it."""
 
+_REFUSED_WITH_MONEY = 0.02
+"""How likely a unit is to stay unchanged although the money was there."""
+
 _SUPPLY_DOUBT = 2
 """With less than this to spare, a refusal may have been for supply and says nothing about the bank."""
 
@@ -164,8 +167,10 @@ class Zerg(RaceRules):
         self._unreviewed.remove(egg)
         if egg.watched and not egg.confirmed and self._eggs.get(egg.unit_tag) is egg:
             self._revoke(egg)
-            if self.world.has_room(egg.attempt.supply and egg.attempt.supply + _SUPPLY_DOUBT):
-                self.world.bank.fell_short(self.world.price_of(egg.attempt.product))
+            world, attempt = self.world, egg.attempt
+            if world.has_room(attempt.supply and attempt.supply + _SUPPLY_DOUBT):
+                since = world.agenda.now - attempt.order.loop
+                world.bank.weigh(world.price_of(attempt.product), _REFUSED_WITH_MONEY, since)
 
     def selected(self, event: SelectionChanged) -> None:
         for egg in self._unreviewed:

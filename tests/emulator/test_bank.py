@@ -1,0 +1,91 @@
+"""The bank is an estimate, and the player's presses are the evidence."""
+
+from statistics import NormalDist, fmean
+
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+
+from sc2harness.emulator.agenda import Agenda
+from sc2harness.emulator.bank import Bank
+from tests.support.emulation import Bench
+
+RIPPLE = 10
+
+
+def bank_of(minerals, spread, gas=0, gas_spread=0):
+    rules = {"starting_minerals": minerals, "drift.minerals": 0, "drift.gas": 0, "bank_ripple": RIPPLE}
+    bank = Bank(Agenda(), rules)
+    bank.gas.mined, bank.minerals.variance, bank.gas.variance = gas, spread**2, gas_spread**2
+    return bank
+
+
+@given(st.integers(300, 500), st.integers(5, 60), st.sampled_from([0.02, 0.25, 1, 4, 200]))
+def test_a_sign_gives_the_posterior_that_summing_over_every_balance_gives(price, spread, odds):
+    bank, prior = bank_of(400, spread), NormalDist(400, spread)
+    bank.weigh((price, 0), odds)
+    balances = range(800)
+    enough = NormalDist(price - 2.5, RIPPLE).cdf
+    weights = [prior.pdf(balance) * (1 + (odds - 1) * enough(balance)) for balance in balances]
+    mean = fmean(balances, weights)
+    assert bank.balances() == approx((mean, 0), abs=0.01)
+    assert bank.minerals.variance == approx(fmean([(b - mean) ** 2 for b in balances], weights), rel=0.001)
+
+
+def test_a_lack_of_gas_explains_a_refusal_and_leaves_the_minerals_alone():
+    short_of_gas, rich_in_gas = bank_of(170, 30, 20, 5), bank_of(170, 30, 900, 5)
+    for bank in (short_of_gas, rich_in_gas):
+        bank.weigh((150, 125), 0.1)
+    assert short_of_gas.balances() == approx((170, 20))
+    assert rich_in_gas.balances()[0] < 150
+    assert rich_in_gas.balances()[1] == approx(900)
+
+
+def test_a_sign_that_is_far_from_the_estimate_is_put_down_to_something_else():
+    bank = bank_of(900, 30)
+    bank.weigh((50, 0), 0.1)
+    assert bank.balances() == approx((900, 0))
+
+
+def after_a_long_wait(spare):
+    """A Terran who mined for a minute, and by our estimate has this much more than an SCV costs."""
+    bench = Bench("Terran")
+    bench.at(1400)
+    bench.emulation._world.bank.minerals.spent = bench.state.minerals - 50 - spare
+    return bench
+
+
+def tap_twice(bench, gap=3, **first):
+    bench.order(1400, "TrainSCV", bench.hall, **first)
+    bench.order(1400 + gap, "TrainSCV", bench.hall, repeat=True)
+    return len(bench.born(3000, "SCV"))
+
+
+def test_withheld_presses_before_an_order_show_that_it_was_only_just_affordable():
+    assert tap_twice(after_a_long_wait(45)) == 2
+    assert tap_twice(after_a_long_wait(45), withheld=5) == 1
+
+
+def test_withheld_presses_after_an_order_show_that_there_was_no_money_for_another():
+    banks = []
+    for withheld in (0, 3):
+        bench = after_a_long_wait(60)
+        bench.order(1400, "TrainSCV", bench.hall)
+        bench.order(1404, "Smart", bench.workers[0], target=bench.fields[0], withheld=withheld)
+        banks.append(bench.at(1405).minerals)
+    assert banks[0] > 50 > banks[1]
+
+
+def test_the_second_number_that_an_add_on_takes_is_no_withheld_press():
+    banks = []
+    for withheld in (0, 1, 2):
+        bench = after_a_long_wait(200)
+        barracks = bench.building("Barracks", (30, 0))
+        bench.emulation._world.bank.gas.mined = 500
+        bench.order(1401, "BuildBarracksReactor", barracks, target=(30.5, 0.5), withheld=withheld)
+        banks.append(bench.at(1402).minerals)
+    assert banks[0] == banks[1] > banks[2]
+
+
+def test_a_press_at_the_edge_of_the_delay_is_a_sign_of_money_and_an_earlier_one_is_not():
+    assert [tap_twice(after_a_long_wait(20), gap) for gap in (3, 6)] == [1, 2]
