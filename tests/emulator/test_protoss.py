@@ -57,6 +57,14 @@ def test_a_distant_pylon_is_slow():
     assert bench.born(1000, "Zealot") == [266]
 
 
+@pytest.mark.parametrize(("nexus", "birth"), [((122, 113), 91), ((119, 127), 266)])
+def test_a_nexus_in_the_field_makes_a_pylon_fast_as_soon_as_it_is_placed(nexus, birth):
+    bench, gates = warp_gates(1, pylon=(120, 120))
+    bench.start(5, "Nexus", nexus)
+    bench.order(10, "WarpInZealot", *gates, target=(121, 121))
+    assert bench.born(1000, "Zealot") == [birth]
+
+
 def test_a_unit_killed_while_warping_in_is_never_born():
     bench, gates = warp_gates(1)
     bench.order(10, "WarpInZealot", *gates, target=(46, 48))

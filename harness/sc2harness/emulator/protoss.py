@@ -10,6 +10,10 @@ from sc2harness.emulator.world import Building, Place, distance
 from sc2harness.model import TargetPoint, TargetUnit
 
 _TEMPLARS = ("HighTemplar", "DarkTemplar")
+_FAST_WARP_INS = ("Nexus", "WarpGate")
+_FIELD_EDGE = 0.5
+"""A Nexus 6.96 cells from a Pylon is within its field of 6.5, and one at 7.38 is not."""
+
 _NEEDS_NO_POWER = ("Nexus", "Pylon", "Assimilator")
 
 
@@ -125,13 +129,16 @@ class Protoss(RaceRules):
         world.referee.judge(order, likely, carry_out)
 
     def _is_slow(self, place: Place) -> bool:
-        """A Pylon is slow unless it touches a Nexus or a Warp Gate. With a Warp Prism we cannot tell."""
+        """A Pylon is slow unless its field covers a Nexus, even an unfinished one, or a Warp Gate.
+
+        With a Warp Prism we cannot tell.
+        """
         if self.world.units["WarpPrism"]:
             return False
-        buildings = [b for b in self.world.buildings.values() if b.finished]
-        reach = self.world.rules["pylon_radius"] + 1
-        pylons = [b for b in buildings if b.family == "Pylon" and distance(b, place) <= reach]
-        anchors = [b for b in buildings if b.unit_type in ("Nexus", "WarpGate")]
+        buildings, reach = self.world.buildings.values(), self.world.rules["pylon_radius"] + _FIELD_EDGE
+        pylons = [b for b in buildings if b.family == "Pylon" and b.finished and distance(b, place) <= reach]
+        # These stand on the middle of a cell, and the tracker rounds down.
+        anchors = [TargetPoint(b.x + 0.5, b.y + 0.5) for b in buildings if b.unit_type in _FAST_WARP_INS]
         return bool(pylons) and all(distance(pylon, anchor) > reach for pylon in pylons for anchor in anchors)
 
     def _arrive(self, unit: _WarpIn) -> None:
