@@ -81,3 +81,10 @@ def test_everything_that_a_table_makes_has_a_time_and_a_price(table):
     made = [ability for ability in table.abilities.values() if ability.product]
     assert [a.name for a in made if a.kind not in ("warp_in", "build") and a.name not in known.loops] == []
     assert [a.product for a in made if a.product not in known.prices] == []
+
+
+@pytest.mark.parametrize("table", load_tables(), ids=lambda table: table.name)
+def test_the_units_of_one_link_are_trained_by_one_building(table):
+    """The emulator refuses every order whose caster is wrong."""
+    trained = {(a.link, a.caster) for a in table.abilities.values() if a.kind == "train"}
+    assert len(trained) == len(dict(trained)) > 0

@@ -50,20 +50,22 @@ def whole_seconds(lag: int, kind: str) -> bool:
     return (lag + (kind == "building_morph")) % GAME_SECOND == 0
 
 
-def _researched_at(upgrade: str) -> str | None:
-    places: dict[str, list[str]] = by_hand("signatures")["researched_at"]
-    return next((at for at, names in places.items() if any(fnmatchcase(upgrade, n) for n in names)), None)
+def _made_at(section: str, product: str) -> str | None:
+    places: dict[str, list[str]] = by_hand("signatures")[section]
+    return next((at for at, names in places.items() if any(fnmatchcase(product, n) for n in names)), None)
 
 
 def _caster(evidence: Evidence, pair: Pair, outcome: Outcome) -> str | None:
     kind, product = outcome
     usage = evidence.usages[pair]
+    actors = sorted(evidence.correlations[pair, outcome].actors)
     known = {
+        "train": [trainer] if (trainer := _made_at("trained_at", product)) else actors,
         "warp_in": ["WarpGate"],
         "build": list(_BUILDERS),
-        "research": [_researched_at(product) or usage.caster or ""],
+        "research": [_made_at("researched_at", product) or usage.caster or ""],
         "add_on": [product.removesuffix("Reactor").removesuffix("TechLab")],
-    }.get(kind, sorted(evidence.correlations[pair, outcome].actors))
+    }.get(kind, actors)
     if product == "Archon":
         return None
     best = max(known, key=usage.caster_share, default="")
