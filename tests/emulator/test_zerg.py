@@ -87,3 +87,11 @@ def test_a_drone_hatches_where_the_inject_was():
         return bench.at(3000).gas
 
     assert gas(inject=False) == 0 < gas(inject=True)
+
+
+def test_an_overlord_that_changes_sides_ends_a_supply_block():
+    bench = rich("Zerg")
+    for loop in (10, 30):
+        bench.order(loop, "TrainQueen", bench.hall)
+    bench.gain(1000, "Overlord")
+    assert bench.born(3000, "Queen") == [810, 1800]

@@ -166,3 +166,4 @@ class Emulation:
         if name in COUNTED:
             self._world.units[name] += 1
             self._world.supply_used += self._world.supply_of(name)
+            self._world.on_supply()  # It may be an Overlord.
