@@ -23,6 +23,11 @@ def pack_tag(index: int, recycle: int) -> int:
     return index << 18 | recycle
 
 
+def position_step(base_build: int) -> int:
+    """The tracker rounds positions down to a multiple of this many cells: 4 before patch 2.1, then 1."""
+    return 4 if base_build < 27950 else 1
+
+
 @dataclass(slots=True)
 class Mask:
     """Ascending positions in a list of tags: those to remove, or for `ZeroIndices` those to keep."""

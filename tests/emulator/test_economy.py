@@ -110,3 +110,10 @@ def test_supply_from_depots_drops_and_the_cap():
 
 def test_5_0_16_starts_with_less_supply():
     assert (Bench("Protoss", 97563).state.supply_cap, Bench("Zerg", 97563).state.supply_cap) == (13, 12)
+
+
+def test_before_patch_2_1_a_rounded_place_is_still_the_one_that_was_ordered():
+    bench = rich("Protoss", base_build=26490)
+    bench.order(10, "BuildGateway", bench.workers[0], target=(43.5, 43.5))
+    bench.start(60, "Gateway", (40, 40))
+    assert bench.at(61).minerals == approx(9850)

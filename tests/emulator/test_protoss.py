@@ -51,10 +51,11 @@ def test_two_warp_ins_cannot_share_a_place():
     assert bench.born(1000, "Zealot") == [91]
 
 
-def test_a_distant_pylon_is_slow():
-    bench, gates = warp_gates(1, pylon=(120, 120))
+@pytest.mark.parametrize(("base_build", "birth"), [(76052, 266), (38215, 90)])
+def test_a_distant_pylon_is_slow_from_legacy_of_the_void_on(base_build, birth):
+    bench, gates = warp_gates(1, pylon=(120, 120), base_build=base_build)
     bench.order(10, "WarpInZealot", *gates, target=(121, 121))
-    assert bench.born(1000, "Zealot") == [266]
+    assert bench.born(1000, "Zealot") == [birth]
 
 
 @pytest.mark.parametrize(("nexus", "birth"), [((122, 113), 91), ((119, 127), 266)])

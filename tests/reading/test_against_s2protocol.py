@@ -11,7 +11,7 @@ from sc2harness import load
 from sc2harness.reading import lobby, schemas
 from sc2harness.reading.archive import Archive
 from sc2harness.reading.game_events import decode_game_events
-from sc2harness.reading.tracker_events import decode_tracker_events
+from sc2harness.reading.tracker_events import decode_tracker_events, scale_to_cells
 from tests.support import oracle
 from tests.support.corpus import manifest_names, public
 from tests.support.wire import Bits
@@ -134,8 +134,10 @@ def test_real_games(name):
         ("replay.game.events", replay.game_events, oracle.game_events),
         ("replay.tracker.events", replay.tracker_events, oracle.tracker_events),
     ):
+        theirs = decode(archive.read_file(stream), replay.schemas[stream])
+        scale_to_cells(theirs, replay.base_build)
         assert ours
-        assert ours == decode(archive.read_file(stream), replay.schemas[stream])
+        assert ours == theirs
     for member in map(bytes.decode, archive.files):
         assert Archive(data, name).read(member) == (archive.read_file(member) or b"")
 

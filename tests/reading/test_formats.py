@@ -219,3 +219,15 @@ def test_real_json_is_on_the_models_scale(name, players):
             e for e in born if e.player_id == player_id and e.unit_type in ("Hatchery", "CommandCenter")
         )
         assert abs(look.x - home.x) + abs(look.y - home.y) < 8
+
+
+@pytest.mark.parametrize(("base_build", "place"), [(26490, (28, 36)), (27950, (7, 9))])
+def test_the_tracker_counts_in_steps_of_four_cells_before_patch_2_1(base_build, place):
+    script = Script(27950, "2.1.0")
+    terran = script.player("Terran")
+    terran.death(20, depot := terran.start(10, "SupplyDepot", place=(7, 9)))
+    game = script.replay()
+    binary = mpq.archive(header(replace(game, base_build=base_build)), streams(game))
+    for data in (binary, json_bytes(game).replace(b"Base27950", b"Base%d" % base_build)):
+        events = [event for event in read(data).tracker_events if getattr(event, "unit_tag", None) == depot]
+        assert [(event.x, event.y) for event in events] == [place, place]

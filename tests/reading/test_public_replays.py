@@ -127,3 +127,16 @@ def test_a_game_of_each_build_opens(name):
     assert len(replay.players) == 2
     assert replay.player_ids
     assert_users_select_their_own_units(replay)
+
+
+@pytest.mark.parametrize(("name", "step"), [("26490-fc4961d6", 4), ("28667-5affa0c1", 1)])
+def test_the_tracker_and_the_commands_put_a_mineral_field_in_the_same_place(name, step):
+    replay = load(public(f"patches/{name}.SC2Replay"))
+    born = (event for event in replay.tracker_events if isinstance(event, model.UnitBorn))
+    fields = {event.unit_tag: event for event in born if event.unit_type == "MineralField"}
+    targets = [event.target for event in replay.game_events if isinstance(event, model.Command)]
+    clicked = [target for target in targets if getattr(target, "unit_tag", None) in fields]
+    assert clicked
+    for target in clicked:
+        field = fields[target.unit_tag]
+        assert (field.x, field.y) == (target.x // step * step, target.y // step * step)

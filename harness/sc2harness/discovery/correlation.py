@@ -83,7 +83,7 @@ class _Orders:
             elif order.target is None and not building_tags.isdisjoint(order.selection):
                 self.to_buildings.append(order)
 
-    def before(self, effect: Effect) -> Iterator[Order]:
+    def before(self, effect: Effect, slack: int) -> Iterator[Order]:
         least, most = LAGS[effect.kind]
         lands = effect.kind == "mode" and ("Flying to" in effect.product or "Uprooted to" in effect.product)
         if lands or effect.product == "Archon":
@@ -94,7 +94,8 @@ class _Orders:
             return orders[start : bisect_right(orders, effect.loop - least, key=_LOOP)]
 
         def around(x: int, y: int, cells: int) -> Iterator[Order]:
-            for cell in product(range(x - cells, x + cells + 1), range(y - cells, y + cells + 1)):
+            above = cells + slack + 1
+            for cell in product(range(x - cells, x + above), range(y - cells, y + above)):
                 yield from within(self.by_cell.get(cell, []))
 
         if effect.kind == "research":
@@ -118,7 +119,7 @@ class _Orders:
 
 
 def correlate(
-    orders: list[Order], effects: list[Effect], truth: Truth
+    orders: list[Order], effects: list[Effect], truth: Truth, slack: int
 ) -> dict[tuple[Pair, Outcome], Correlation]:
     actor_tags = {tag for effect in effects for tag in effect.actor_tags}
     building_tags = {unit.unit_tag for unit in truth.units if is_building(unit.types[0][1])}
@@ -136,7 +137,7 @@ def correlate(
             continue
         lags: dict[tuple[Pair, Outcome], set[int]] = defaultdict(set)
         plain: set[tuple[tuple[Pair, Outcome], int]] = set()
-        for order in indexes[effect.player_id].before(effect):
+        for order in indexes[effect.player_id].before(effect, slack):
             key = (order.link or 0, order.index or 0), (effect.kind, effect.product)
             lags[key].add(effect.loop - order.loop)
             hastened = effect.product in _GATEWAY_UNITS and effect.loop > warp_gates.get(

@@ -88,7 +88,7 @@ def _started(unit: Unit, spent: dict[tuple[int, int], list[Unit]]) -> Iterator[E
         yield _at(unit, "spawn", name, loop)
 
 
-def _born(unit: Unit, producers: list[Unit]) -> Iterator[Effect]:
+def _born(unit: Unit, producers: list[Unit], reach: int) -> Iterator[Effect]:
     loop, name = unit.types[0]
     product = base_type(name)
     if unit.hallucinated:
@@ -100,12 +100,12 @@ def _born(unit: Unit, producers: list[Unit]) -> Iterator[Effect]:
         if unit.creator_tag:
             yield _at(unit, "train", product, loop, unit.creator_tag)
         else:
-            near = [p.unit_tag for p in producers if hypot(p.x - unit.x, p.y - unit.y) <= _NEAR_CELLS]
+            near = [p.unit_tag for p in producers if hypot(p.x - unit.x, p.y - unit.y) <= reach]
             yield _at(unit, "train", product, loop, *near)
 
 
-def read_effects(truth: Truth) -> list[Effect]:
-    """Every effect after loop 0 that belongs to a player."""
+def read_effects(truth: Truth, slack: int = 0) -> list[Effect]:
+    """Every effect after loop 0 that belongs to a player. Positions may be up to `slack` cells too low."""
     units = [unit for unit in truth.units if unit.owners[0][1]]
     births, spent, producers = defaultdict(list), defaultdict(list), defaultdict(list)
     for unit in units:
@@ -123,5 +123,5 @@ def read_effects(truth: Truth) -> list[Effect]:
         if unit.finished_loop != unit.first_loop:
             effects += _started(unit, spent)
         elif unit.first_loop:
-            effects += _born(unit, producers[unit.owners[0][1]])
+            effects += _born(unit, producers[unit.owners[0][1]], _NEAR_CELLS + slack)
     return effects

@@ -13,7 +13,7 @@ from sc2harness.discovery import ledger
 from sc2harness.discovery.correlation import Correlation, Outcome, correlate
 from sc2harness.discovery.effects import Effect, read_effects
 from sc2harness.discovery.usage import Usage, orders_by_pair, read_unit_links, read_usage
-from sc2harness.model import Replay
+from sc2harness.model import Replay, position_step
 from sc2harness.reading import Source
 from sc2harness.selection import track_selections
 from sc2harness.tables.model import Pair
@@ -124,7 +124,8 @@ def gather(replay: Replay) -> Evidence:
     orders = read_orders(replay, steps, {})
     grouped = orders_by_pair(orders)
     by_player = defaultdict(list)
-    for effect in read_effects(truth):
+    slack = position_step(replay.base_build) - 1
+    for effect in read_effects(truth, slack):
         by_player[effect.player_id].append(effect)
     effects = [
         effect for player_id in sorted({o.player_id for o in orders}) for effect in by_player[player_id]
@@ -134,7 +135,7 @@ def gather(replay: Replay) -> Evidence:
         games=1,
         usages=read_usage(replay.file, grouped, truth, _SAMPLE),
         outcomes=Counter((effect.kind, effect.product) for effect in effects),
-        correlations=correlate(orders, effects, truth),
+        correlations=correlate(orders, effects, truth, slack),
         durations=Counter(((e.kind, e.product), e.duration) for e in effects if e.duration),
         unit_links=read_unit_links(steps, truth),
     )

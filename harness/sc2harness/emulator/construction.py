@@ -10,6 +10,7 @@ from sc2harness.model import Race, TargetPoint, TargetUnit
 from sc2harness.unit_types import ADD_ONS, GAS_BUILDINGS, NO_WORKER_BUILDINGS
 
 _SAME_PLACE_CELLS = 2
+_DIAGONAL = 2**0.5
 _PATIENCE_LOOPS = 200
 """If nothing has started this long after the worker should have arrived, the place was blocked."""
 
@@ -21,7 +22,8 @@ class Construction:
 
     def _plans_at(self, place: Place) -> list[tuple[Task, Worker]]:
         self._planned = [(task, worker) for task, worker in self._planned if task.paid]
-        return [plan for plan in self._planned if distance(plan[0].place, place) < _SAME_PLACE_CELLS]
+        near = _SAME_PLACE_CELLS + _DIAGONAL * (self._world.position_step - 1)
+        return [plan for plan in self._planned if distance(plan[0].place, place) < near]
 
     def _nearest(self, workers: list[Worker], place: Place) -> Worker:
         free = [w for w in workers if not (w.constructing or (w.task and w.task.builds))]

@@ -68,7 +68,8 @@ class Mining:
                 )
 
     def site_at(self, place: Place) -> Site | None:
-        return self._by_cell.get((int(place.x), int(place.y)))
+        step = self._world.position_step
+        return self._by_cell.get((int(place.x) // step * step, int(place.y) // step * step))
 
     def base_near(self, place: Place) -> Site | None:
         return min(

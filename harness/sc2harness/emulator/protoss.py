@@ -133,7 +133,7 @@ class Protoss(RaceRules):
 
         With a Warp Prism we cannot tell.
         """
-        if self.world.units["WarpPrism"]:
+        if self.world.units["WarpPrism"] or not self.world.rules["slow_pylons"]:
             return False
         buildings, reach = self.world.buildings.values(), self.world.rules["pylon_radius"] + _FIELD_EDGE
         pylons = [b for b in buildings if b.family == "Pylon" and b.finished and distance(b, place) <= reach]

@@ -12,7 +12,7 @@ from sc2harness.emulator.bank import Bank, Price
 from sc2harness.emulator.protocol import Finished, Setup
 from sc2harness.emulator.referee import Referee
 from sc2harness.errors import EmulatorError
-from sc2harness.model import Tags, TargetPoint, TargetUnit
+from sc2harness.model import Tags, TargetPoint, TargetUnit, position_step
 from sc2harness.unit_types import COUNTED, TOWN_HALLS, base_type, family, is_building
 
 _UNKNOWN_PRICE = (0, 0)
@@ -85,6 +85,7 @@ class World:
     def __init__(self, setup: Setup) -> None:
         self.constants = setup.constants
         self.rules = setup.constants.rules
+        self.position_step = position_step(setup.base_build)
         self.agenda = Agenda()
         self.bank = Bank(self.agenda, self.rules)
         self.buildings = {

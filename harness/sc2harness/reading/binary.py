@@ -13,7 +13,7 @@ from sc2harness.reading.archive import Archive
 from sc2harness.reading.game_events import decode_game_events
 from sc2harness.reading.limits import MAX_SEATS
 from sc2harness.reading.schemas import StreamError
-from sc2harness.reading.tracker_events import decode_tracker_events
+from sc2harness.reading.tracker_events import decode_tracker_events, scale_to_cells
 
 T = TypeVar("T")
 
@@ -92,6 +92,7 @@ def read_binary(data: bytes, file: str) -> model.Replay:
     announced: list[seats.Seat] = []
     if content := archive.read("replay.tracker.events"):
         tracker_events, announced = streams.decode("replay.tracker.events", decode_tracker_events, content)
+        scale_to_cells(tracker_events, base_build)
     if max(len(listed), len(announced)) > MAX_SEATS:
         raise DamagedError(file, f"it lists over {MAX_SEATS} players", "replay.details")
 

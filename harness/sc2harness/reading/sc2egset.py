@@ -150,6 +150,7 @@ def read_json(data: bytes, file: str) -> model.Replay:
     tracked = [event for event in tracked if event and not isinstance(event, Seat)]
     _to_cells(game_events)
     _to_supply(tracked)
+    tracker_events.scale_to_cells(tracked, base_build)
     players = seats.players(_described_seats(announced, list((game.described or {}).values())), tracked)
     resumes = [kind.loop for kind in game.game_events or () if kind.name == "HijackReplayGame"]
     return model.Replay(

@@ -6,7 +6,7 @@ one with a field more or less, is read value by value. Both ways check every val
 
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any, TypeAlias
 
@@ -152,3 +152,10 @@ def decode_tracker_events(data: bytes, schema: EventShapes) -> tuple[list[model.
     except ValueError as error:
         raise StreamError(str(error), start) from None
     return events, first_announced(seats)
+
+
+def scale_to_cells(events: Iterable[object], base_build: int) -> None:
+    if (step := model.position_step(base_build)) > 1:
+        for event in events:
+            if isinstance(event, model.UnitBorn | model.UnitStarted | model.UnitDied):
+                event.x, event.y = step * event.x, step * event.y
