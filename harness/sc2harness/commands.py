@@ -8,6 +8,7 @@ from sc2harness.selection import Step
 from sc2harness.tables.model import Ability, Pair
 
 RIGHT_CLICK = "Smart"
+_GIVEN = (model.Command, model.CommandRepeat)
 
 
 @dataclass(slots=True)
@@ -68,7 +69,7 @@ def read_orders(replay: model.Replay, steps: list[Step], abilities: Mapping[Pair
         if type(event) is model.Command:
             commands[user_id], targets[user_id] = event, event.target
         command = commands.get(user_id)
-        if command and user_id in player_ids and isinstance(event, model.Command | model.CommandRepeat):
+        if command and user_id in player_ids and isinstance(event, _GIVEN):
             link, index = command.link, command.index
             previous, sequences[user_id] = sequences.get(user_id), event.sequence
             orders.append(

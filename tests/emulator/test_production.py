@@ -146,6 +146,14 @@ def test_a_cancel_goes_to_the_active_subgroup_only():
         assert [name for _, name in bench.births] == [left]
 
 
+def test_a_cancel_finds_the_busy_building_where_the_subgroups_cannot_be_counted():
+    bench, barracks = terran(None)
+    factory = bench.building("Factory", (20, 20))
+    train(bench, "Marine", barracks)
+    bench.order(30, "CancelLast", bench.workers[0], barracks, factory, subgroup=1)
+    assert bench.born(2000, "Marine") == []
+
+
 def test_a_cancel_counts_a_reactors_second_slot_as_no_queue():
     bench, plain, reactor = terran(None, "Reactor")
     train(bench, "Reaper", plain, times=2)

@@ -27,11 +27,11 @@ class Presses:
     def ordered(self, order: Order) -> None:
         """Call this before the order is judged."""
         world, kind = self._world, order.ability.kind if order.ability else None
-        if world.referee.lockstep:
+        price = world.price_of(order.product) if kind in _PAID and order.product else None
+        (previous_loop, previous_price), self._previous = self._previous, (order.loop, price)
+        if not (price or order.withheld) or world.referee.lockstep:
             return
         bank, rules, referee = world.bank, world.rules, world.referee
-        price = world.price_of(order.product) if order.product and kind in _PAID else None
-        (previous_loop, previous_price), self._previous = self._previous, (order.loop, price)
         # An add-on takes two numbers: one for the key, and one for the place.
         if (withheld := order.withheld - (kind == "add_on")) > 0:
             # The presses may have been for more of the previous thing, or tries for this one.

@@ -38,10 +38,11 @@ def _adding_on(building: Building) -> bool:
     return building.add_on is not None and not building.add_on.finished
 
 
-def _active_family(selected: list[Building], subgroup: int) -> str | None:
-    types = {building.unit_type for building in selected}
-    tabs = [name for name in _SUBGROUPS if name in types] + sorted(types.difference(_SUBGROUPS))
-    return family(tabs[subgroup]) if subgroup < len(tabs) else None
+def _active_family(selected: list[Building], order: Order) -> str | None:
+    """None where we cannot count the subgroups, as when units are selected too."""
+    tabs = [name for name in _SUBGROUPS if any(building.unit_type == name for building in selected)]
+    known = len(selected) == len(order.selection) and order.subgroup < len(tabs)
+    return family(tabs[order.subgroup]) if known else None
 
 
 class Production:
@@ -116,12 +117,11 @@ class Production:
         return True
 
     def cancel(self, order: Order, kinds: tuple[str, ...]) -> None:
-        """Takes the last item off the building of the active subgroup that a new order would go to last."""
+        """Takes the last item off the active subgroup's longest queue, less its slots."""
         selected = self._world.selected(order.selection)
-        active = _active_family(selected, order.subgroup)
-        if busy := [
-            b for b in selected if active in (b.family, None) and b.queue and b.queue[-1].kind in kinds
-        ]:
+        active = _active_family(selected, order)
+        busy = [b for b in selected if active in (b.family, None) and b.queue and b.queue[-1].kind in kinds]
+        if busy:
             building = max(busy, key=lambda b: (len(b.queue) - _slots(b), -_slots(b), b.unit_tag))
             self._release(building.queue.pop())
             self.plan(building)
