@@ -24,8 +24,10 @@ class Corrected(Emulation):
     def advance(self, loop, inputs):
         state, true = super().advance(loop, inputs), self.samples.get(loop)
         if true and "bank" in self.told:
-            self._world.bank.minerals.corrected += true.minerals - state.minerals
-            self._world.bank.gas.corrected += true.gas - state.gas
+            minerals, gas = self._world.bank.minerals, self._world.bank.gas
+            minerals.corrected += true.minerals - state.minerals
+            gas.corrected += true.gas - state.gas
+            minerals.variance = gas.variance = 0
         if true and "supply" in self.told:
             self._world.supply_used = true.supply_used
         return state

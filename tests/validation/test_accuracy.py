@@ -61,8 +61,6 @@ def test_the_reporting_half():
         for race, limit in zip(RACES, limits, strict=True)
         if (value := measure(players[race])) > limit
     }
-    # This target is not reached yet, so it is only kept from slipping.
-    assert missed.pop(("births missed", "Terran"), 0) <= 0.102
     assert missed == {}
     assert passing(results) >= 0.95
 
