@@ -5,13 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from sc2harness.commands import RIGHT_CLICK, Order, read_orders
-from sc2harness.discovery.fit import choose_table, name_orders
+from sc2harness.commands import RIGHT_CLICK, Order
+from sc2harness.discovery.fit import named_orders
 from sc2harness.model import Player, Replay
 from sc2harness.multitask import Multitasking, Timeline, measure_multitasking, read_timelines
-from sc2harness.selection import track_selections
-from sc2harness.tables import load_tables
-from sc2harness.truth import read_truth
 from sc2harness.validation import GameResult, Options, PlayerResult, Tolerance, validate
 from sc2harness.validation.results import Tick
 from sc2harness.validation.tolerances import in_force
@@ -52,7 +49,8 @@ def closeups(replay: Replay, options: Options) -> list[Closeup]:
     game = validate(replay, replace(options, ticks=True))
     results = {result.player_id: result for result in game.players}
     measures, timelines = measure_multitasking(replay), read_timelines(replay)
-    orders = _named_orders(replay, options) if any(result.first_divergence for result in game.players) else []
+    diverged = any(result.first_divergence for result in game.players)
+    orders = named_orders(replay, options.tables) if diverged else []
     return [
         Closeup(
             game,
@@ -68,14 +66,6 @@ def closeups(replay: Replay, options: Options) -> list[Closeup]:
         for player in replay.players
         if player.user_ids
     ]
-
-
-def _named_orders(replay: Replay, options: Options) -> list[Order]:
-    steps = track_selections(replay.game_events)
-    orders = read_orders(replay, steps, {})
-    truth = read_truth(replay.tracker_events or [])
-    name_orders(orders, choose_table(replay, steps, orders, truth, load_tables(options.tables)))
-    return orders
 
 
 def _nearby(orders: Sequence[Order], result: PlayerResult) -> list[Order]:

@@ -13,6 +13,9 @@ Mode: TypeAlias = Literal["melee", "archon", "coop", "arcade"]
 MaskKind: TypeAlias = Literal["Mask", "OneIndices", "ZeroIndices"]
 Tags: TypeAlias = tuple[int, ...]
 
+STANDARD_MODES: tuple[Mode, ...] = ("melee", "archon")
+"""The modes that are played with the game's usual units and abilities."""
+
 ACTIVE_SELECTION = 10
 """The number of the active selection, after control groups 0 to 9."""
 

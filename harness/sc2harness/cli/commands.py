@@ -10,7 +10,7 @@ from sc2harness.cli.options import OnePath, Player, RowsFormat, Tables
 from sc2harness.clock import format_time
 from sc2harness.commands import Order
 from sc2harness.errors import ConfigError, HarnessError, TableError
-from sc2harness.model import Target, TargetData, TargetPoint
+from sc2harness.model import STANDARD_MODES, Target, TargetData, TargetPoint
 
 _FIELDS = (
     *("loop", "player_id", "user_id", "link", "index", "name", "product"),
@@ -39,7 +39,7 @@ def command(
     except TableError as error:
         problem, status = (
             f"{error}. The orders are left unnamed",
-            FAILED if replay.mode in ("melee", "archon") else 0,
+            FAILED if replay.mode in STANDARD_MODES else 0,
         )
     else:
         name_orders(orders, choice)

@@ -137,17 +137,12 @@ def correlate(
             continue
         lags: dict[tuple[Pair, Outcome], set[int]] = defaultdict(set)
         plain: set[tuple[tuple[Pair, Outcome], int]] = set()
+        researched = effect.loop > warp_gates.get(effect.player_id, effect.loop)
+        timed = effect.kind in DELAYED and not (researched and effect.product in _GATEWAY_UNITS)
         for order in indexes[effect.player_id].before(effect, slack):
             key = (order.link or 0, order.index or 0), (effect.kind, effect.product)
             lags[key].add(effect.loop - order.loop)
-            hastened = effect.product in _GATEWAY_UNITS and effect.loop > warp_gates.get(
-                effect.player_id, effect.loop
-            )
-            if (
-                effect.kind in DELAYED
-                and not hastened
-                and indexes[effect.player_id].undisturbed(order, effect)
-            ):
+            if timed and indexes[effect.player_id].undisturbed(order, effect):
                 plain.add((key, effect.loop - order.loop))
             if not order.repeat:
                 followed[key].add(id(order))

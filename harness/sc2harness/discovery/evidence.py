@@ -8,16 +8,16 @@ from math import hypot
 from operator import attrgetter
 from typing import TypeAlias
 
-from sc2harness.commands import Order, read_orders
+from sc2harness.commands import Order
 from sc2harness.discovery import ledger
 from sc2harness.discovery.correlation import Correlation, Outcome, correlate
 from sc2harness.discovery.effects import Effect, read_effects
+from sc2harness.discovery.fit import unnamed_orders
 from sc2harness.discovery.usage import Usage, orders_by_pair, read_unit_links, read_usage
-from sc2harness.model import Replay, position_step
+from sc2harness.model import STANDARD_MODES, Replay, position_step
 from sc2harness.reading import Source
-from sc2harness.selection import track_selections
 from sc2harness.tables.model import Pair
-from sc2harness.truth import Truth, read_truth
+from sc2harness.truth import Truth
 from sc2harness.unit_types import TOWN_HALLS, WORKERS
 
 Spending: TypeAlias = tuple[tuple[Pair, ...], float]
@@ -111,7 +111,7 @@ def gather_from(source: Source) -> Evidence | str:
     replay = source.load()
     if replay.tracker_events is None:
         return "it has no tracker events"
-    if replay.mode not in ("melee", "archon"):
+    if replay.mode not in STANDARD_MODES:
         return f"its mode, {replay.mode}, has abilities of its own"
     evidence = gather(replay)
     return evidence if evidence.usages else "no player gave a command with a link"
@@ -119,9 +119,8 @@ def gather_from(source: Source) -> Evidence | str:
 
 def gather(replay: Replay) -> Evidence:
     """The evidence of one game, which must have tracker events. It uses no table."""
-    truth = read_truth(replay.tracker_events or [])
-    steps = track_selections(replay.game_events)
-    orders = read_orders(replay, steps, {})
+    steps, orders, truth = unnamed_orders(replay)
+    assert truth
     grouped = orders_by_pair(orders)
     by_player = defaultdict(list)
     slack = position_step(replay.base_build) - 1

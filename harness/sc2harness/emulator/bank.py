@@ -82,7 +82,7 @@ class Bank:
     def weigh(self, price: Price, odds: float, loops_ago: int = 0) -> None:
         """Bayes' rule, for a sign that is `odds` times as likely if the price could be paid as if not.
 
-        Each account takes the exact mean and variance of its posterior. Nothing may have been paid since.
+        Each account takes the exact mean and variance of its posterior. `loops_ago` takes back income only.
         """
         now, sides = self._agenda.now, []
         for account, amount in zip((self.minerals, self.gas), price, strict=True):

@@ -8,7 +8,6 @@ from sc2harness.commands import Order
 from sc2harness.emulator.bank import Price
 from sc2harness.emulator.world import World
 
-_PAID = frozenset({"train", "research", "build", "building_morph", "add_on", "warp_in", "larva", "morph"})
 _TELLING_PRESSES = 3
 """More withheld presses than this say no more."""
 
@@ -27,7 +26,7 @@ class Presses:
     def ordered(self, order: Order) -> None:
         """Call this before the order is judged."""
         world, kind = self._world, order.ability.kind if order.ability else None
-        price = world.price_of(order.product) if kind in _PAID and order.product else None
+        price = world.price_of(order.product) if order.product else None
         (previous_loop, previous_price), self._previous = self._previous, (order.loop, price)
         if not (price or order.withheld) or world.referee.lockstep:
             return

@@ -7,7 +7,7 @@ from operator import attrgetter
 
 from sc2harness.commands import Order
 from sc2harness.discovery.fit import unnamed_orders
-from sc2harness.model import Player, Replay, Tags
+from sc2harness.model import STANDARD_MODES, Player, Replay, Tags
 from sc2harness.selection import Step
 from sc2harness.truth import Truth
 from sc2harness.validation import selection_evidence as evidence
@@ -40,7 +40,7 @@ def run_checks(
     users = player.user_ids
     own = [step for step in steps if step.event.user_id in users and step.event.loop <= until]
     # A co-op or arcade map gives orders of its own, swaps and revives units, and has casterless abilities.
-    standard_rules = replay.mode in ("melee", "archon")
+    standard_rules = replay.mode in STANDARD_MODES
     yield "mask past the end", evidence.masks_fit(own)
     yield "unit added twice", evidence.additions_are_new(own)
     if standard_rules:
