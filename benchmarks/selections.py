@@ -14,10 +14,10 @@ import sys
 import time
 from collections import Counter
 
-from sc2harness.commands import read_orders
 from sc2harness.errors import UnreadableError
+from sc2harness.orders import read_orders
 from sc2harness.reading import find_games
-from sc2harness.selection import track_selections
+from sc2harness.selections.tracker import track_selections
 from sc2harness.truth import read_truth
 from sc2harness.validation.selections import run_checks
 
@@ -42,7 +42,7 @@ def count_checks(sources):
         games["with tracker events" if replay.tracker_events else "without tracker events"] += 1
         steps = timed("track", track_selections, replay.game_events)
         truth = read_truth(replay.tracker_events) if replay.tracker_events else None
-        orders = read_orders(replay, steps, {})
+        orders = read_orders(replay, steps)
         for player in (player for player in replay.players if player.user_ids):
             outcomes = timed("check", list, run_checks(replay, player, steps, orders, truth, replay.loops))
             for name, (made, failures) in outcomes:
@@ -87,7 +87,7 @@ def compare_with_sc2reader(sources):
     shares, agreed, total = [], 0, 0
     for source in sources:
         replay = source.load()
-        orders = read_orders(replay, track_selections(replay.game_events), {})
+        orders = read_orders(replay, track_selections(replay.game_events))
         ours = [(order.loop, order.user_id, set(order.selection)) for order in orders if not order.repeat]
         theirs = sc2reader_selections(source.read_bytes(), replay.player_ids)
         if not ours or [command[:2] for command in ours] != [command[:2] for command in theirs]:

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from sc2harness.config import configured, format_until, layered, parse_limit, parse_until
 from sc2harness.errors import ConfigError
+from sc2harness.validation.config import configured, format_until, layered, parse_limit, parse_until
 from sc2harness.validation.tolerances import DEFAULT_TOLERANCES, Tolerance, in_force
 
 CONFIG = """

@@ -3,7 +3,7 @@
 import pytest
 
 from sc2harness.model import ACTIVE_SELECTION, CameraMove, GroupAction, GroupUpdate, Mask, SelectionDelta
-from sc2harness.selection import apply_mask, track_selections
+from sc2harness.selections.tracker import apply_mask, track_selections
 
 A, B, C, D = 10, 20, 30, 40
 

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from sc2harness.errors import ConfigError
-from sc2harness.selection_history import SelectedUnit, describe_state, read_selections
+from sc2harness.game import read_selections
+from sc2harness.selections.history import SelectedUnit, describe_state
 from tests.support.script import Script
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 import sc2harness
-from sc2harness.selection_history import read_selections
+from sc2harness.game import Game, read_selections
 from sc2harness.validation.selections import verify_selections
 from tests.support.selection_client import MASK_KINDS, MAX_SELECTION, Client
 from tests.support.writers import write
@@ -32,7 +32,7 @@ def assert_tracker_agrees(client):
                 [(unit.unit_tag, unit.alive) for unit in units] for units in (*state.groups, state.active)
             ]
             assert tracked == [[(tag, tag not in dead) for tag in sorted(units)] for units in lists]
-        assert verify_selections(replay)[1].findings == ()
+        assert verify_selections(Game(replay))[1].findings == ()
 
 
 class Player(RuleBasedStateMachine):

@@ -8,10 +8,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from sc2harness.discovery.fit import named_orders
+    from sc2harness.game import named_orders, read_selections
     from sc2harness.multitask import measure_multitasking
     from sc2harness.reading import find_games, load
-    from sc2harness.selection_history import read_selections
     from sc2harness.truth import read_truth
     from sc2harness.validation import Options, Tolerance, validate
 
@@ -28,16 +27,23 @@ __all__ = [
 ]
 
 _HOMES = {
-    "discovery.fit": ("named_orders",),
+    "game": ("named_orders", "read_selections"),
     "multitask": ("measure_multitasking",),
     "reading": ("find_games", "load"),
-    "selection_history": ("read_selections",),
     "truth": ("read_truth",),
     "validation": ("Options", "Tolerance", "validate"),
 }
 
 
+_MODULES = (
+    *("commands", "dataset", "emulator", "errors", "model"),
+    *("multitask", "reading", "selection_history", "unit_types"),
+)
+
+
 def __getattr__(name: str) -> object:
+    if name in _MODULES:
+        return import_module(f"{__name__}.{name}")
     for module, names in _HOMES.items():
         if name in names:
             return getattr(import_module(f"{__name__}.{module}"), name)
@@ -45,4 +51,4 @@ def __getattr__(name: str) -> object:
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return [*__all__, *_MODULES]

@@ -10,8 +10,8 @@ from importlib.resources import files
 import pytest
 from typer.testing import CliRunner
 
-from sc2harness import fetch
 from sc2harness.cli import app
+from sc2harness.dataset import fetch
 from sc2harness.errors import ConfigError
 from tests.support.corpus import REPLAYS
 

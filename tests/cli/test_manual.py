@@ -9,9 +9,9 @@ import pytest
 import typer.main
 
 from sc2harness.cli import app
-from sc2harness.config import MEASURES, configured, format_until
 from sc2harness.emulator.protocol import Input, Setup, State
 from sc2harness.validation import DEFAULT_TOLERANCES, GameResult, PlayerResult
+from sc2harness.validation.config import MEASURES, configured, format_until
 
 DOCS = Path(__file__).parents[2] / "docs"
 COMMANDS = typer.main.get_command(app).commands

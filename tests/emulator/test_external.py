@@ -3,11 +3,11 @@ import sys
 
 import pytest
 
-from sc2harness.commands import Order
 from sc2harness.emulator.external import CommandEmulator, PythonEmulator, chosen_emulator
 from sc2harness.emulator.protocol import Finished, Setup, StartingUnit, State, UnitLost
 from sc2harness.errors import ConfigError, EmulatorError
 from sc2harness.model import TargetPoint
+from sc2harness.orders import Order
 from sc2harness.tables.model import Ability, Constants, Table
 from tests.support.jobs import announced, eventually, has_ended
 

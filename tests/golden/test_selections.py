@@ -1,5 +1,6 @@
 import pytest
 
+from sc2harness.game import Game
 from sc2harness.pytest_plugin.snapshots import checked_snapshot
 from sc2harness.reports.snapshot import selection_snapshot
 from sc2harness.validation.selections import verify_selections
@@ -17,7 +18,9 @@ from tests.support.golden import (
 def test_selections(game, golden):
     replays = game.replays()
     if exception := CHOICES["exceptions"].get(game.name):
-        found = sum(result.violations for replay in replays for result in verify_selections(replay).values())
+        found = sum(
+            result.violations for replay in replays for result in verify_selections(Game(replay)).values()
+        )
         assert found == exception["violations"], "the exception in golden/games.toml does not explain this"
     render = selection_snapshot if exception else checked_snapshot
     assert "\n".join(map(render, replays)) == golden("selections", game.name)

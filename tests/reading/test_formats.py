@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sc2harness import load, model
-from sc2harness.info import game_info
 from sc2harness.reading import Source, find_games
+from sc2harness.reading.info import game_info
 from sc2harness.reading.json_events import mask_positions
 from sc2harness.validation import Options, validate
 from tests.support import mpq, oracle

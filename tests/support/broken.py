@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from sc2harness.commands import Order
 from sc2harness.emulator import Emulation
 from sc2harness.model import Command
+from sc2harness.orders import Order
 
 _SWAP = {"Zealot": "Stalker", "Stalker": "Zealot"}
 

@@ -2,9 +2,9 @@
 
 from itertools import count
 
-from sc2harness.commands import Order
 from sc2harness.emulator import Emulation, protocol
 from sc2harness.model import TargetPoint, TargetUnit
+from sc2harness.orders import Order
 from sc2harness.tables import constants_for, load_tables
 
 HOME = (50, 50)

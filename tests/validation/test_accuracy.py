@@ -6,7 +6,7 @@ from statistics import fmean, median
 import pytest
 
 from sc2harness import Options, load, validate
-from sc2harness.collector import collector_paused
+from sc2harness._system.collector import collector_paused
 from tests.support.broken import DropsRepeats, SwapsZealotAndStalker, slow_workers
 from tests.support.corpus import public, public_files
 

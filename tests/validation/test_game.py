@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from sc2harness import Options, Tolerance, load, model, named_orders, validate
-from sc2harness.discovery.fit import unnamed_orders
+from sc2harness import Options, Tolerance, load, model, validate
 from sc2harness.emulator import Emulation
 from sc2harness.emulator.protocol import Finished, State
+from sc2harness.game import Game
 from sc2harness.truth import read_truth
 from sc2harness.unit_types import COUNTED, base_type
 from sc2harness.validation import briefing
@@ -189,17 +189,16 @@ def test_the_emulator_is_told_the_same_whatever_the_rest_of_the_tracker_says(gam
     replay = load(public(name)) if name else game
     setups = []
     validate(replay, Options(emulator=lambda setup: setups.append(setup) or Emulation(setup)))
-    steps, _, truth = unnamed_orders(replay)
-    orders, lies = named_orders(replay), read_truth(list(falsified(replay.tracker_events)))
+    true, false = Game(replay), Game(replace(replay, tracker_events=list(falsified(replay.tracker_events))))
+    false.choice = true.choice
+    truth, lies = true.truth, false.truth
     for player, setup in zip(replay.players, setups, strict=True):
         assert truth.counted_at(player.player_id, replay.loops) != lies.counted_at(
             player.player_id, replay.loops
         )
         assert setup.units == briefing.starting_units(lies, player.player_id)
         assert setup.resources == briefing.resources(lies)
-        honest, misled = (
-            briefing.inputs(player, replay.game_events, steps, orders, t) for t in (truth, lies)
-        )
+        honest, misled = briefing.inputs(true, player), briefing.inputs(false, player)
         assert honest == misled
         assert Emulation(setup).advance(replay.loops, honest) == Emulation(setup).advance(
             replay.loops, misled

@@ -6,9 +6,10 @@ import pytest
 
 import sc2harness
 from sc2harness import model
-from sc2harness.commands import read_orders
+from sc2harness.game import Game
 from sc2harness.model import Mask
-from sc2harness.selection import track_selections
+from sc2harness.orders import read_orders
+from sc2harness.selections.tracker import track_selections
 from sc2harness.truth import read_truth
 from sc2harness.validation.selections import Violation, check_selections, verify_selections
 from tests.support.corpus import public
@@ -26,7 +27,7 @@ def terran():
 
 
 def findings(seat, **changes):
-    result = verify_selections(replace(seat.script.replay(), **changes))[seat.player_id]
+    result = verify_selections(Game(replace(seat.script.replay(), **changes)))[seat.player_id]
     assert result.checks > 0
     assert result.violations == len(result.findings)
     return list(result.findings)
@@ -174,7 +175,7 @@ def test_all_violations_are_counted_and_the_first_are_kept_up_to_the_given_loop(
         zerg.right_click(loop, (5, 5))
     replay = zerg.script.replay()
     steps = track_selections(replay.game_events)
-    orders, truth = read_orders(replay, steps, {}), read_truth(replay.tracker_events)
+    orders, truth = read_orders(replay, steps), read_truth(replay.tracker_events)
     result = check_selections(replay, steps, orders, truth, until=60)[1]
     assert (result.checks, result.violations) == (60, 60)
     assert [finding.loop for finding in result.findings] == list(range(1, 21))
@@ -183,7 +184,7 @@ def test_all_violations_are_counted_and_the_first_are_kept_up_to_the_given_loop(
 def test_only_players_with_users_have_results_and_observers_do_not_count(zerg):
     zerg.script.player("Terran", user_ids=())
     zerg.script.game_events.append(model.SelectionDelta(5, 7, 10, Mask("Mask", (3,)), (), ()))
-    results = verify_selections(zerg.script.replay())
+    results = verify_selections(Game(zerg.script.replay()))
     assert {player_id: (r.checks, r.violations) for player_id, r in results.items()} == {1: (0, 0)}
 
 
@@ -196,5 +197,5 @@ def test_a_game_without_tracker_events_gets_the_checks_that_need_none(zerg):
 @pytest.mark.corpus
 def test_a_real_stalled_connection_is_no_violation():
     """One client is silent from loop 4085 to 4134, and only then reports two buildings that lifted off."""
-    results = verify_selections(sc2harness.load(public("pro/76811-0f329c63.SC2Replay")))
+    results = verify_selections(Game(sc2harness.load(public("pro/76811-0f329c63.SC2Replay"))))
     assert [(result.checks > 0, result.violations) for result in results.values()] == [(True, 0), (True, 0)]

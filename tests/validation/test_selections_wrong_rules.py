@@ -8,9 +8,9 @@ import pytest
 from s2protocol.decoders import BitPackedBuffer
 
 import sc2harness
-from sc2harness.commands import read_orders
 from sc2harness.model import ACTIVE_SELECTION, GroupAction, GroupUpdate, Mask, SelectionDelta
-from sc2harness.selection import Step, apply_mask, track_selections
+from sc2harness.orders import read_orders
+from sc2harness.selections.tracker import Step, apply_mask, track_selections
 from sc2harness.truth import read_truth
 from sc2harness.validation.selections import check_selections
 from tests.support.corpus import public
@@ -87,9 +87,7 @@ def track_with(rule, game_events):
 
 
 def _violations(replay, steps):
-    results = check_selections(
-        replay, steps, read_orders(replay, steps, {}), read_truth(replay.tracker_events)
-    )
+    results = check_selections(replay, steps, read_orders(replay, steps), read_truth(replay.tracker_events))
     return sum(result.violations for result in results.values())
 
 

@@ -8,9 +8,9 @@ import typer
 from sc2harness.cli.common import FAILED, emit, one_game, warn
 from sc2harness.cli.options import OnePath, Player, RowsFormat, Tables
 from sc2harness.clock import format_time
-from sc2harness.commands import Order
 from sc2harness.errors import ConfigError, HarnessError, TableError
 from sc2harness.model import STANDARD_MODES, Target, TargetData, TargetPoint
+from sc2harness.orders import Order
 
 _FIELDS = (
     *("loop", "player_id", "user_id", "link", "index", "name", "product"),
@@ -22,28 +22,26 @@ def command(
     path: OnePath, player: Player = None, tables: Tables = None, output_format: RowsFormat = "text"
 ) -> None:
     """Show every order with its name, selection and target."""
-    from sc2harness.discovery.fit import choose_table, name_orders, unnamed_orders
+    from sc2harness.game import Game
     from sc2harness.tables import load_tables
 
-    in_use = load_tables(tables)
+    load_tables(tables)
     replay = one_game(path).load()
     commanding = sorted(set(replay.player_ids.values()))
     if player is not None and player not in commanding:
         raise ConfigError(f"{replay.file} has no player {player} with a user; it has {commanding}")
-    steps, orders, truth = unnamed_orders(replay)
-    shown = [order for order in orders if player in (None, order.player_id)]
-    if not shown:
+    game = Game(replay, tables)
+    if not any(player in (None, order.player_id) for order in game.unnamed_orders):
         raise HarnessError(f"{replay.file}: no orders were extracted")
     try:
-        choice = choose_table(replay, steps, orders, truth, in_use)
+        orders, problem, status = game.orders, game.choice.note or "", 0
     except TableError as error:
+        orders = game.unnamed_orders
         problem, status = (
             f"{error}. The orders are left unnamed",
             FAILED if replay.mode in STANDARD_MODES else 0,
         )
-    else:
-        name_orders(orders, choice)
-        problem, status = choice.note or "", 0
+    shown = [order for order in orders if player in (None, order.player_id)]
     emit(_text(shown) if output_format == "text" else _data(shown, output_format))
     if problem:
         warn(problem)

@@ -28,7 +28,7 @@ def command(
     ] = None,
 ) -> None:
     """Bring the manifest's public replays into replays/, checking hashes."""
-    from sc2harness.fetch import GITHUB, fetch, manifest
+    from sc2harness.dataset.fetch import GITHUB, fetch, manifest
     from sc2harness.reports.terminal import safe
 
     if source and mirror:

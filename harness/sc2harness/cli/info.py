@@ -7,8 +7,8 @@ import typer
 from sc2harness.cli.common import FAILED, emit, games, run_games
 from sc2harness.cli.options import DEFAULT_TIME_LIMIT, GamesFormat, Jobs, Paths, Scheduler, TimeLimit
 from sc2harness.clock import format_time
-from sc2harness.info import GameInfo, game_info
 from sc2harness.model import Player
+from sc2harness.reading.info import GameInfo, game_info
 
 _FORMAT = 1
 _COLUMNS = (

@@ -8,8 +8,10 @@ import typer
 
 from sc2harness.cli.common import FAILED, NOTHING_CHECKED, emit, games, run_games, warn
 from sc2harness.cli.options import DEFAULT_TIME_LIMIT, GamesFormat, Jobs, Paths, Scheduler, TimeLimit
+from sc2harness.game import Game
 from sc2harness.model import ACTIVE_SELECTION
-from sc2harness.multitask import ROLES, GroupUse, Multitasking, measure_multitasking
+from sc2harness.multitask import ROLES, GroupUse, Multitasking
+from sc2harness.multitask.measures import measure_game
 from sc2harness.reading import Source
 from sc2harness.validation.selections import verify_selections
 
@@ -75,7 +77,8 @@ def command(
 
 def _measure(source: Source) -> _Record:
     replay = source.load()
-    measures, checked = measure_multitasking(replay), verify_selections(replay)
+    game = Game(replay)
+    measures, checked = measure_game(game), verify_selections(game)
     players = []
     for player in replay.players:
         if player.user_ids:

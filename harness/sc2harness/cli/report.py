@@ -37,8 +37,7 @@ def command(
     """Validate games and write self-contained HTML pages; index.html is the entry."""
 
     from sc2harness import dataset
-    from sc2harness.closeup import worth_a_look
-    from sc2harness.config import configured
+    from sc2harness.dataset.closeup import worth_a_look
     from sc2harness.dataset.results import Results
     from sc2harness.dataset.settings import checked_options
     from sc2harness.dataset.validating import ValidationJob
@@ -46,6 +45,7 @@ def command(
     from sc2harness.emulator.external import chosen_emulator
     from sc2harness.reports import html
     from sc2harness.reports.terminal import safe
+    from sc2harness.validation.config import configured
 
     theirs = chosen_emulator(emulator, emulator_cmd, emulator_timeout)
     if theirs:
@@ -96,7 +96,7 @@ def command(
 
 def _draw(options: "Options", numbers: dict[str, int], source: Source) -> dict[int, str]:
     """The game's pages by player id."""
-    from sc2harness.closeup import closeups
+    from sc2harness.dataset.closeup import closeups
     from sc2harness.reports.html import player_page
 
     by_player = {closeup.player.player_id: closeup for closeup in closeups(source.load(), options)}

@@ -9,14 +9,9 @@ from sc2harness.cli.common import emit, one_game
 from sc2harness.cli.options import OnePath, Player, RowsFormat
 from sc2harness.clock import format_time, parse_time
 from sc2harness.errors import ConfigError
+from sc2harness.game import read_selections
 from sc2harness.model import ACTIVE_SELECTION
-from sc2harness.selection_history import (
-    SelectedUnit,
-    SelectionState,
-    describe_state,
-    describe_units,
-    read_selections,
-)
+from sc2harness.selections.history import SelectedUnit, SelectionState, describe_state, describe_units
 
 _FIELDS = ("loop", "player_id", "user_id", "group", "unit_tags", "unit_types", "dead_tags")
 

@@ -56,13 +56,13 @@ def command(
 
     A LIMIT is a number or `off`, and may name a time and a race: 2, 0.5@3:00, 3@Zerg, 1@6:00@Zerg.
     """
-    from sc2harness.config import configured, parse_limit, parse_race
     from sc2harness.dataset import baseline as baselines
     from sc2harness.dataset.results import Results, Store
     from sc2harness.dataset.settings import checked_options
     from sc2harness.dataset.validating import Filters, ValidationJob, parse_builds, parse_matchup
     from sc2harness.dataset.verdict import Run
     from sc2harness.emulator.external import chosen_emulator
+    from sc2harness.validation.config import configured, parse_limit, parse_race
 
     limits: dict[Measure, _Texts] = {
         "unit_error": unit_error,

@@ -8,10 +8,10 @@ from typing import Annotated, Literal, TypeAlias
 
 import msgspec
 
-from sc2harness.config import MEASURES, format_until
 from sc2harness.dataset.results import Row
 from sc2harness.dataset.stored import read_stored, write_stored
 from sc2harness.errors import ConfigError
+from sc2harness.validation.config import MEASURES, format_until
 from sc2harness.validation.results import PlayerResult, Status
 from sc2harness.validation.tolerances import Measure, measured
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Self, TypeVar
 
-from sc2harness.collector import collector_paused
+from sc2harness._system.collector import collector_paused
 from sc2harness.errors import HarnessError, UnreadableError
 from sc2harness.reading import Source
 

@@ -17,9 +17,9 @@ from typing import TypeVar
 
 import psutil
 
+from sc2harness._system.process_tree import kill_tree
 from sc2harness.dataset.executors import Executor, Failure, attempt
 from sc2harness.errors import HarnessError
-from sc2harness.process_tree import kill_tree
 from sc2harness.reading import Source
 
 T = TypeVar("T")

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from sc2harness.config import layered, parse_until
 from sc2harness.emulator.external import CommandEmulator, PythonEmulator
 from sc2harness.errors import ConfigError, TableError
 from sc2harness.tables import load_tables
 from sc2harness.validation import Options
+from sc2harness.validation.config import layered, parse_until
 from sc2harness.validation.tolerances import Tolerance
 
 

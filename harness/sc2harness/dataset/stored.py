@@ -1,12 +1,12 @@
 """Our own JSON files. Each has a format version, and is replaced whole or not at all."""
 
 import json
-import uuid
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 
+from sc2harness._system.files import write_whole
 from sc2harness.errors import ConfigError
 
 T = TypeVar("T")
@@ -17,14 +17,10 @@ FORMAT = 1
 def write_stored(path: Path, value: object, indent: int | None = None) -> None:
     """`value` is a dataclass; its fields follow `format` in the file."""
     text = json.dumps({"format": FORMAT, **msgspec.to_builtins(value)}, indent=indent) + "\n"
-    draft = path.with_name(f".{uuid.uuid4().hex}.part")
     try:
-        draft.write_text(text, encoding="ascii", newline="\n")
-        draft.replace(path)
+        write_whole(path, text)
     except OSError as error:
         raise ConfigError(f"{path} cannot be written: {error.strerror}") from None
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def read_stored(path: Path, kind: type[T], what: str) -> T:

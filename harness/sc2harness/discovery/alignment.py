@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from sc2harness.discovery.evidence import Evidence
-from sc2harness.discovery.usage import NEARLY_ALL, Usage
+from sc2harness.fit.usage import NEARLY_ALL, Usage
 from sc2harness.tables.model import Ability, Pair
 
 _ANCHOR, _AGREES, _DIFFERS, _SHIFT_CHANGE = 6.0, 2.0, -3.0, 2.5

@@ -8,9 +8,9 @@ from itertools import product
 from operator import attrgetter
 from typing import TypeAlias
 
-from sc2harness.commands import Order
-from sc2harness.discovery.effects import Effect
+from sc2harness.fit.effects import Effect
 from sc2harness.model import TargetPoint, TargetUnit
+from sc2harness.orders import Order
 from sc2harness.tables.model import Pair
 from sc2harness.truth import Truth
 from sc2harness.unit_types import family, is_building

@@ -8,13 +8,13 @@ from math import hypot
 from operator import attrgetter
 from typing import TypeAlias
 
-from sc2harness.commands import Order
 from sc2harness.discovery import ledger
 from sc2harness.discovery.correlation import Correlation, Outcome, correlate
-from sc2harness.discovery.effects import Effect, read_effects
-from sc2harness.discovery.fit import unnamed_orders
-from sc2harness.discovery.usage import Usage, orders_by_pair, read_unit_links, read_usage
+from sc2harness.fit.effects import Effect, read_effects
+from sc2harness.fit.usage import Usage, orders_by_pair, read_unit_links, read_usage
+from sc2harness.game import Game
 from sc2harness.model import STANDARD_MODES, Replay, position_step
+from sc2harness.orders import Order
 from sc2harness.reading import Source
 from sc2harness.tables.model import Pair
 from sc2harness.truth import Truth
@@ -119,7 +119,8 @@ def gather_from(source: Source) -> Evidence | str:
 
 def gather(replay: Replay) -> Evidence:
     """The evidence of one game, which must have tracker events. It uses no table."""
-    steps, orders, truth = unnamed_orders(replay)
+    game = Game(replay)
+    orders, truth = game.unnamed_orders, game.truth
     assert truth
     grouped = orders_by_pair(orders)
     by_player = defaultdict(list)
@@ -136,7 +137,7 @@ def gather(replay: Replay) -> Evidence:
         outcomes=Counter((effect.kind, effect.product) for effect in effects),
         correlations=correlate(orders, effects, truth, slack),
         durations=Counter(((e.kind, e.product), e.duration) for e in effects if e.duration),
-        unit_links=read_unit_links(steps, truth),
+        unit_links=read_unit_links(game.steps, truth),
     )
     evidence.research.update(_research_spending(grouped, evidence, truth))
     train_times = _train_times(evidence.correlations)

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import TypeAlias
 
 from sc2harness.clock import LOOPS_PER_MINUTE
-from sc2harness.discovery.effects import Effect
+from sc2harness.fit.effects import Effect
 from sc2harness.model import Player, PlayerStats, Race
 from sc2harness.truth import Truth
 from sc2harness.unit_types import COCOONS, COUNTED, NO_WORKER_BUILDINGS, base_type, is_building

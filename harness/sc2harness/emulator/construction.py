@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from sc2harness.commands import Order
 from sc2harness.emulator.mining import Mining, Site
 from sc2harness.emulator.workers import Task, Worker, Workers
 from sc2harness.emulator.world import Building, Place, World, distance
 from sc2harness.model import Race, TargetPoint, TargetUnit
+from sc2harness.orders import Order
 from sc2harness.unit_types import ADD_ONS, GAS_BUILDINGS, NO_WORKER_BUILDINGS
 
 _SAME_PLACE_CELLS = 2

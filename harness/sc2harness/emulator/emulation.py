@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from sc2harness.commands import Order
 from sc2harness.emulator import protocol
 from sc2harness.emulator.construction import Construction
 from sc2harness.emulator.mining import Mining
@@ -15,6 +14,7 @@ from sc2harness.emulator.workers import Workers
 from sc2harness.emulator.world import Building, World
 from sc2harness.emulator.zerg import Zerg
 from sc2harness.model import TargetPoint, TargetUnit
+from sc2harness.orders import Order
 from sc2harness.unit_types import COUNTED, TOWN_HALLS, WORKERS, base_type
 
 _RACES = {"Terran": Terran, "Protoss": Protoss, "Zerg": Zerg}

@@ -22,10 +22,10 @@ from typing import IO
 import msgspec
 import psutil
 
+from sc2harness._system.process_tree import kill_tree
 from sc2harness.emulator import wire
 from sc2harness.emulator.protocol import Emulator, EmulatorFactory, Input, Setup, State
 from sc2harness.errors import ConfigError, EmulatorError
-from sc2harness.process_tree import kill_tree
 
 DEFAULT_REPLY_SECONDS = 10.0
 START_FACTOR = 6

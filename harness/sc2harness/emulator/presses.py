@@ -4,9 +4,9 @@ The client checks each press against the bank that it sees. One that it sends is
 was there. One that it withholds still uses up a number, and is a sign that the money was not.
 """
 
-from sc2harness.commands import Order
 from sc2harness.emulator.bank import Price
 from sc2harness.emulator.world import World
+from sc2harness.orders import Order
 
 _TELLING_PRESSES = 3
 """More withheld presses than this say no more."""

@@ -6,9 +6,9 @@ from functools import partial
 from math import ceil
 from operator import attrgetter
 
-from sc2harness.commands import Order
 from sc2harness.emulator.protocol import Finished
 from sc2harness.emulator.world import Building, Job, World
+from sc2harness.orders import Order
 from sc2harness.unit_types import base_type, family
 
 _NEEDS_TECH_LAB = frozenset({"Marauder", "Ghost", "SiegeTank", "Thor", "Raven", "Banshee", "Battlecruiser"})

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol, TypeAlias
 
-from sc2harness.commands import Order
 from sc2harness.model import Race
+from sc2harness.orders import Order
 from sc2harness.tables.model import Constants, Table
 
 

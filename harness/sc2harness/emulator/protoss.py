@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from functools import partial
 
-from sc2harness.commands import Order
 from sc2harness.emulator.protocol import UnitLost
 from sc2harness.emulator.race import RaceRules
 from sc2harness.emulator.world import Building, Place, distance
 from sc2harness.model import TargetPoint, TargetUnit
+from sc2harness.orders import Order
 
 _TEMPLARS = ("HighTemplar", "DarkTemplar")
 _FAST_WARP_INS = ("Nexus", "WarpGate")

@@ -1,11 +1,11 @@
 """What the rules of a race may respond to."""
 
-from sc2harness.commands import Order
 from sc2harness.emulator.mining import Mining
 from sc2harness.emulator.production import Production
 from sc2harness.emulator.protocol import SelectionChanged, Setup, UnitLost, UnitsSeen
 from sc2harness.emulator.workers import Workers
 from sc2harness.emulator.world import Building, World
+from sc2harness.orders import Order
 
 
 class RaceRules:

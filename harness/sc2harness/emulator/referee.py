@@ -11,10 +11,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import median_low
 
-from sc2harness.commands import Order
 from sc2harness.emulator.agenda import Agenda
 from sc2harness.emulator.protocol import SelectionChanged, UnitsSeen
 from sc2harness.model import Tags
+from sc2harness.orders import Order
 
 _ECHOES = 9
 _LONGEST_ECHO = 24

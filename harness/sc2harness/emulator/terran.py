@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from sc2harness.commands import Order
 from sc2harness.emulator.census import Census
 from sc2harness.emulator.protocol import UnitLost, UnitsSeen
 from sc2harness.emulator.race import RaceRules
 from sc2harness.emulator.world import Building, distance
 from sc2harness.model import TargetPoint, TargetUnit
+from sc2harness.orders import Order
 from sc2harness.unit_types import ADD_ONS
 
 _ADD_ON_OFFSET = 3

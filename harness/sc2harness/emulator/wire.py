@@ -6,8 +6,8 @@ from typing import Literal
 
 import msgspec
 
-from sc2harness.commands import Order
 from sc2harness.emulator.protocol import Finished, Input, Setup, State
+from sc2harness.orders import Order
 
 PROTOCOL = 1
 

@@ -9,11 +9,11 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from sc2harness.clock import LOOPS_PER_MINUTE
-from sc2harness.commands import Order
 from sc2harness.emulator.mining import Mining, Site
 from sc2harness.emulator.protocol import Setup, UnitsSeen
 from sc2harness.emulator.world import Building, Place, World, distance
 from sc2harness.model import Target, TargetPoint, TargetUnit
+from sc2harness.orders import Order
 from sc2harness.unit_types import WORKERS
 
 _GATHERS = frozenset({"Smart", "Gather"})

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from math import hypot
 from typing import Protocol
 
-from sc2harness.commands import Order
 from sc2harness.emulator.agenda import Agenda
 from sc2harness.emulator.bank import Bank, Price
 from sc2harness.emulator.protocol import Finished, Setup
 from sc2harness.emulator.referee import Referee
 from sc2harness.errors import EmulatorError
 from sc2harness.model import Tags, TargetPoint, TargetUnit, position_step
+from sc2harness.orders import Order
 from sc2harness.unit_types import COUNTED, TOWN_HALLS, base_type, family, is_building
 
 _UNKNOWN_PRICE = (0, 0)

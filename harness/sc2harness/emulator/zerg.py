@@ -7,12 +7,12 @@ judged at once, like any other, and that guess is put right by what is then seen
 from dataclasses import dataclass
 from functools import partial
 
-from sc2harness.commands import Order
 from sc2harness.emulator.larvae import Larvae
 from sc2harness.emulator.protocol import SelectionChanged, UnitLost, UnitsSeen
 from sc2harness.emulator.race import RaceRules
 from sc2harness.emulator.world import Building
 from sc2harness.model import Target, TargetUnit
+from sc2harness.orders import Order
 from sc2harness.unit_types import COCOONS, NO_WORKER_BUILDINGS, base_type
 
 _PER_EGG = {"Zergling": 2}

@@ -4,20 +4,20 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from sc2harness.commands import Order, read_orders
+from sc2harness.game import Game
 from sc2harness.model import (
     ACTIVE_SELECTION,
     CameraMove,
     GroupAction,
     GroupUpdate,
-    Replay,
     SelectionDelta,
     Tags,
     TargetPoint,
     TargetUnit,
     UserLeft,
 )
-from sc2harness.selection import Step, track_selections
+from sc2harness.orders import Order
+from sc2harness.selections.tracker import Step
 
 Kind: TypeAlias = Literal["select", "set", "append", "steal", "recall", "held"]
 
@@ -60,10 +60,9 @@ class Activity:
     """The number behind the game's own APM figure."""
 
 
-def read_activities(replay: Replay) -> list[Activity]:
+def read_activities(game: Game) -> list[Activity]:
     """One for each user who commands a player."""
-    steps = track_selections(replay.game_events)
-    orders = read_orders(replay, steps, {})
+    replay, steps, orders = game.replay, game.steps, game.unnamed_orders
     ends: dict[int, int] = {}
     cameras: dict[int, list[tuple[int, float, float]]] = defaultdict(list)
     for event in replay.game_events:

@@ -7,6 +7,7 @@ from itertools import pairwise
 from statistics import fmean
 
 from sc2harness.clock import LOOPS_PER_MINUTE, LOOPS_PER_SECOND
+from sc2harness.game import Game
 from sc2harness.model import ACTIVE_SELECTION, Replay
 from sc2harness.multitask.actions import Activity, read_activities
 from sc2harness.multitask.attention import count_screen_changes, find_cycles, find_fixations
@@ -54,9 +55,13 @@ class Multitasking:
 
 def measure_multitasking(replay: Replay) -> dict[int, Multitasking]:
     """The measures of every player with a user, by player id."""
-    truth = complete_truth(replay)
+    return measure_game(Game(replay))
+
+
+def measure_game(game: Game) -> dict[int, Multitasking]:
+    truth = complete_truth(game)
     by_player: dict[int, list[Activity]] = defaultdict(list)
-    for activity in read_activities(replay):
+    for activity in read_activities(game):
         by_player[activity.player_id].append(activity)
     results = {}
     for player_id, users in by_player.items():

@@ -4,8 +4,9 @@ import sys
 from bisect import bisect_right
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
-from sc2harness.model import Replay, Tags
-from sc2harness.truth import Truth, Unit, read_truth
+from sc2harness.game import Game
+from sc2harness.model import Tags
+from sc2harness.truth import Truth, Unit
 from sc2harness.unit_types import ARMY, COCOONS, PRODUCTION_BUILDINGS, TOWN_HALLS, WORKERS, base_type
 
 Role: TypeAlias = Literal["army", "casters", "production", "town_halls", "workers", "other"]
@@ -24,10 +25,10 @@ _PARTS: dict[str, _Part] = {
 }
 
 
-def complete_truth(replay: Replay) -> Truth | None:
+def complete_truth(game: Game) -> Truth | None:
     """None without tracker events, or where they begin only when the game was resumed."""
-    events = replay.tracker_events
-    return read_truth(events) if events and (replay.resumed_at is None or events[0].loop == 0) else None
+    events = game.replay.tracker_events
+    return game.truth if events and (game.replay.resumed_at is None or events[0].loop == 0) else None
 
 
 class Content(NamedTuple):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from sc2harness.game import Game
 from sc2harness.model import ACTIVE_SELECTION, Replay, Tags
 from sc2harness.multitask.actions import Activity, read_activities
 from sc2harness.multitask.roles import Role, Roles, complete_truth
@@ -32,10 +33,14 @@ class Timeline:
 
 def read_timelines(replay: Replay) -> list[Timeline]:
     """One for each user who commands a player."""
-    truth = complete_truth(replay)
+    return game_timelines(Game(replay))
+
+
+def game_timelines(game: Game) -> list[Timeline]:
+    truth = complete_truth(game)
     return [
         timeline_of(activity, Roles(truth, activity.player_id) if truth else None)
-        for activity in read_activities(replay)
+        for activity in read_activities(game)
     ]
 
 

@@ -7,8 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from sc2harness.collector import collector_paused
-from sc2harness.config import MEASURES, configured, parse_limit
+from sc2harness._system.collector import collector_paused
 from sc2harness.dataset.settings import checked_options
 from sc2harness.emulator.external import chosen_emulator
 from sc2harness.emulator.protocol import EmulatorFactory
@@ -17,6 +16,7 @@ from sc2harness.model import Replay
 from sc2harness.reports.findings import explanation
 from sc2harness.reports.terminal import safe
 from sc2harness.validation import validate
+from sc2harness.validation.config import MEASURES, configured, parse_limit
 from sc2harness.validation.results import GameResult
 
 

@@ -8,6 +8,7 @@ from syrupy.assertion import SnapshotAssertion
 from syrupy.data import SnapshotCollection
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
+from sc2harness.game import Game
 from sc2harness.model import Replay
 from sc2harness.reports.snapshot import selection_snapshot
 from sc2harness.validation.selections import verify_selections
@@ -38,7 +39,7 @@ def checked_snapshot(replay: Replay, stored: SnapshotAssertion | None = None) ->
     assertion as `stored`, or else an update deletes the game's old snapshot as unused.
     """
     __tracebackhide__ = True
-    results = verify_selections(replay)
+    results = verify_selections(Game(replay))
     problems = [
         f"player {player_id}, violations: {result.violations}; the first is {result.findings[0]}"
         for player_id, result in results.items()

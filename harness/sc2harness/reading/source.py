@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from sc2harness.collector import collector_paused
+from sc2harness._system.collector import collector_paused
 from sc2harness.errors import DamagedError, NotAReplayError, TooLargeError, UnreadableError
 from sc2harness.model import Replay
 from sc2harness.reading import consistency

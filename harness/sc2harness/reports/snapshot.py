@@ -5,9 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from sc2harness.clock import LOOPS_PER_MINUTE, format_time
+from sc2harness.game import read_selections
 from sc2harness.model import ACTIVE_SELECTION, GroupUpdate, Replay, SelectionDelta
 from sc2harness.reports.terminal import safe
-from sc2harness.selection_history import SelectionChange, SelectionHistory, describe_state, read_selections
+from sc2harness.selections.history import SelectionChange, SelectionHistory, describe_state
 
 _FORMAT = 1
 _DIGEST_LENGTH = 12

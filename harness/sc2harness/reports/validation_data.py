@@ -5,9 +5,9 @@ from typing import Any
 
 import msgspec
 
-from sc2harness.config import MEASURES
 from sc2harness.dataset.verdict import Judged, Run
 from sc2harness.reports.data import csv_lines, json_text
+from sc2harness.validation.config import MEASURES
 from sc2harness.validation.results import PlayerResult
 from sc2harness.validation.tolerances import measured
 

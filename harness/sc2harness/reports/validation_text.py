@@ -7,11 +7,11 @@ from itertools import chain, islice
 from rich.text import Text
 
 from sc2harness.clock import format_time
-from sc2harness.config import format_until
 from sc2harness.dataset.summary import Group, Summary
 from sc2harness.dataset.verdict import Judged, Run
 from sc2harness.reports.findings import change_line, explanation
 from sc2harness.reports.terminal import listing, safe, table, would_wrap
+from sc2harness.validation.config import format_until
 from sc2harness.validation.results import PlayerResult
 from sc2harness.validation.tolerances import Measure, Tolerance
 

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 import msgspec
 
+from sc2harness._system.files import write_whole
 from sc2harness.errors import TableError
 from sc2harness.tables.model import Ability, Measurement, Table
 
@@ -98,11 +99,9 @@ def table_text(table: Table) -> str:
 def write_table(table: Table, folder: Path) -> Path:
     """Save the table as `<name>.json`. An earlier file of that name is replaced only by a whole one."""
     path = folder / f"{table.name}.json"
-    unfinished = path.with_suffix(".part")
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        unfinished.write_text(table_text(table), encoding="utf-8", newline="\n")
-        unfinished.replace(path)
+        write_whole(path, table_text(table))
     except OSError as error:
         raise TableError(f"cannot write {path}: {error.strerror}") from error
     return path

@@ -90,6 +90,9 @@ class Constants:
     """How long each order takes, by its name."""
     rules: dict[str, float]
 
+    def copy(self) -> "Constants":
+        return Constants(dict(self.prices), dict(self.supply), dict(self.loops), dict(self.rules))
+
     def values(self, quantity: Quantity, subject: str) -> tuple[float, ...] | None:
         """A constant in the form of a Measurement's values."""
         if quantity == "price":

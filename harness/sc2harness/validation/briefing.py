@@ -5,11 +5,12 @@ orders, selections, and the units that selection deltas show.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 from operator import attrgetter
 
-from sc2harness.commands import Order
 from sc2harness.emulator import protocol
+from sc2harness.game import Game
 from sc2harness.model import (
     ACTIVE_SELECTION,
     CameraMove,
@@ -20,7 +21,8 @@ from sc2harness.model import (
     Player,
     SelectionDelta,
 )
-from sc2harness.selection import Step
+from sc2harness.orders import Order
+from sc2harness.selections.tracker import Step
 from sc2harness.truth import Truth, Unit
 from sc2harness.unit_types import COCOONS, COUNTED, base_type, is_building, is_geyser, is_mineral_field
 
@@ -114,15 +116,28 @@ def _pressed(
     return told
 
 
-def inputs(
-    player: Player, game_events: list[GameEvent], steps: list[Step], orders: list[Order], truth: Truth
-) -> list[protocol.Input]:
-    """In order of loops. Within a loop: buildings that finish or change, what was pressed, other news."""
-    news = list(tracker_news(truth, player.player_id))
-    ready = (protocol.BuildingFinished, protocol.BuildingChanged)
-    told = [event for event in news if isinstance(event, ready)] + _pressed(
-        player, game_events, steps, orders
+def setup(game: Game, player: Player) -> protocol.Setup:
+    """Its table and constants are copies, so an emulator that edits them harms no other."""
+    assert game.truth and player.race
+    table, constants = game.choice.table, game.constants
+    return protocol.Setup(
+        game.replay.base_build,
+        player.player_id,
+        player.race,
+        starting_units(game.truth, player.player_id),
+        resources(game.truth),
+        replace(table, abilities=dict(table.abilities), unit_links=dict(table.unit_links)),
+        constants.copy(),
     )
+
+
+def inputs(game: Game, player: Player) -> list[protocol.Input]:
+    """In order of loops. Within a loop: buildings that finish or change, what was pressed, other news."""
+    assert game.truth
+    news = list(tracker_news(game.truth, player.player_id))
+    ready = (protocol.BuildingFinished, protocol.BuildingChanged)
+    told: list[protocol.Input] = [event for event in news if isinstance(event, ready)]
+    told += _pressed(player, game.replay.game_events, game.steps, game.orders)
     told += [event for event in news if not isinstance(event, ready)]
     told.sort(key=attrgetter("loop"))
     return told

@@ -4,15 +4,13 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
 from sc2harness.clock import format_time
-from sc2harness.commands import Order
-from sc2harness.discovery.fit import choose_table, name_orders, unnamed_orders
 from sc2harness.emulator import Emulation
-from sc2harness.emulator.protocol import EmulatorFactory, Setup
+from sc2harness.emulator.protocol import EmulatorFactory
 from sc2harness.errors import EmulatorError, TableError
+from sc2harness.game import Game
 from sc2harness.model import Player, Replay, UserLeft
-from sc2harness.selection import Step
-from sc2harness.tables import Constants, Table, constants_for, load_tables
-from sc2harness.truth import Truth
+from sc2harness.orders import Order
+from sc2harness.tables import load_tables
 from sc2harness.unit_types import base_type
 from sc2harness.validation import briefing
 from sc2harness.validation.measures import TICK_LOOPS, Comparison, read_actual
@@ -26,7 +24,7 @@ from sc2harness.validation.results import (
     Status,
     TableFit,
 )
-from sc2harness.validation.selections import SelectionResult, check_selections
+from sc2harness.validation.selections import SelectionResult, verify_selections
 from sc2harness.validation.tolerances import DEFAULT_TOLERANCES, Tolerance, breaches, in_force
 
 _WINDOWS = (4032, 8064)
@@ -48,16 +46,6 @@ class Options:
     tolerances: tuple[Tolerance, ...] = DEFAULT_TOLERANCES
     tables: Path | None = None
     emulator: EmulatorFactory = Emulation
-
-
-@dataclass(frozen=True, slots=True)
-class _Game:
-    replay: Replay
-    steps: list[Step]
-    orders: list[Order]
-    truth: Truth
-    table: Table
-    constants: Constants
 
 
 def matchup(replay: Replay) -> str | None:
@@ -99,9 +87,9 @@ def _divergence(comparison: Comparison, orders: list[Order], player_id: int) -> 
     )
 
 
-def _scored(game: _Game, player: Player, result: PlayerResult, until: int, options: Options) -> PlayerResult:
+def _scored(game: Game, player: Player, result: PlayerResult, until: int, options: Options) -> PlayerResult:
     replay, truth = game.replay, game.truth
-    units = briefing.starting_units(truth, player.player_id)
+    assert truth
     # Once a player has left, the units belong to nobody's orders, however long the replay runs on.
     left = [e.loop for e in replay.game_events if type(e) is UserLeft and e.user_id in player.user_ids]
     if len(left) >= len(player.user_ids) and replay.resumed_at is None:
@@ -110,16 +98,8 @@ def _scored(game: _Game, player: Player, result: PlayerResult, until: int, optio
     if player.race is None or not actual.ticks.get(TICK_LOOPS) or not actual.banks:
         lacking = "the tracker has no starting units or no stats for this player"
         return replace(result, failures=(*result.failures, lacking))
-    setup = Setup(
-        replay.base_build,
-        player.player_id,
-        player.race,
-        units,
-        briefing.resources(truth),
-        game.table,
-        game.constants,
-    )
-    inputs = briefing.inputs(player, replay.game_events, game.steps, game.orders, truth)
+    setup = briefing.setup(game, player)
+    inputs = briefing.inputs(game, player)
     try:
         prediction = play(options.emulator, setup, inputs, actual.ticks, actual.banks)
     except EmulatorError as error:
@@ -149,7 +129,12 @@ def _verdict(result: GameResult, players: list[PlayerResult], not_emulated: str 
 
 def validate(replay: Replay, options: Options = Options()) -> GameResult:
     """A disagreement with the replay is in the result. Only unusable `options.tables` raise."""
-    tables = load_tables(options.tables)
+    return validate_game(Game(replay, options.tables), options)
+
+
+def validate_game(game: Game, options: Options) -> GameResult:
+    load_tables(game.tables)
+    replay, truth = game.replay, game.truth
     result = GameResult(
         file=replay.file,
         status="failed",
@@ -158,14 +143,13 @@ def validate(replay: Replay, options: Options = Options()) -> GameResult:
         matchup=matchup(replay),
     )
     until = replay.loops if options.until is None else min(options.until, replay.loops)
-    if replay.tracker_events is None:
+    if truth is None:
         return replace(result, status="skipped", reason="the replay has no tracker events to compare with")
     humans = [player for player in replay.players if player.user_ids]
     if not humans:
         return replace(result, reason="no player is matched to a user, so no command has an owner")
-    steps, orders, truth = unnamed_orders(replay)
-    assert truth
-    selections = check_selections(replay, steps, orders, truth, options.until)
+    orders = game.unnamed_orders
+    selections = verify_selections(game, options.until)
     given = [order.player_id for order in orders if order.loop <= until]
     players = [_unscored(p, selections[p.player_id], given.count(p.player_id)) for p in humans]
     if replay.mode in _NOT_EMULATED:
@@ -177,12 +161,9 @@ def validate(replay: Replay, options: Options = Options()) -> GameResult:
     if until < TICK_LOOPS:
         return _verdict(result, players, f"{until} loops are too few for a single tick")
     try:
-        choice = choose_table(replay, steps, orders, truth, tables)
+        choice = game.choice
     except TableError as error:
         return replace(result, reason=str(error), players=tuple(players))
-    name_orders(orders, choice)
-    constants = constants_for(replay.base_build, choice.table, tables)
-    game = _Game(replay, steps, orders, truth, choice.table, constants)
     players = [
         _scored(game, player, own, until, options) for player, own in zip(humans, players, strict=True)
     ]

@@ -10,14 +10,14 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
-from sc2harness.commands import Order
 from sc2harness.model import (
     ACTIVE_SELECTION,
     GroupUpdate,
     SelectionDelta,
     Tags,
 )
-from sc2harness.selection import Step, apply_mask
+from sc2harness.orders import Order
+from sc2harness.selections.tracker import Step, apply_mask
 from sc2harness.truth import Truth, Unit
 
 LATENCY_LOOPS = 32

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from operator import attrgetter
 
-from sc2harness.commands import Order
-from sc2harness.discovery.fit import unnamed_orders
+from sc2harness.game import Game
 from sc2harness.model import STANDARD_MODES, Player, Replay, Tags
-from sc2harness.selection import Step
+from sc2harness.orders import Order
+from sc2harness.selections.tracker import Step
 from sc2harness.truth import Truth
 from sc2harness.validation import selection_evidence as evidence
 
@@ -84,6 +84,5 @@ def check_selections(
     return results
 
 
-def verify_selections(replay: Replay) -> dict[int, SelectionResult]:
-    """`check_selections` on a whole game, from nothing but the replay."""
-    return check_selections(replay, *unnamed_orders(replay))
+def verify_selections(game: Game, until: int | None = None) -> dict[int, SelectionResult]:
+    return check_selections(game.replay, game.steps, game.unnamed_orders, game.truth, until)

@@ -9,7 +9,7 @@ import jinja2
 from markupsafe import Markup
 
 from sc2harness.clock import format_time
-from sc2harness.closeup import Closeup, urgency
+from sc2harness.dataset.closeup import Closeup, urgency
 from sc2harness.dataset.verdict import Run
 from sc2harness.reports.html import charts
 from sc2harness.reports.html.charts import Point

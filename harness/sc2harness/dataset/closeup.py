@@ -5,11 +5,14 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from sc2harness.commands import RIGHT_CLICK, Order
-from sc2harness.discovery.fit import named_orders
+from sc2harness.game import Game
 from sc2harness.model import Player, Replay
-from sc2harness.multitask import Multitasking, Timeline, measure_multitasking, read_timelines
-from sc2harness.validation import GameResult, Options, PlayerResult, Tolerance, validate
+from sc2harness.multitask import Multitasking, Timeline
+from sc2harness.multitask.measures import measure_game
+from sc2harness.multitask.timeline import game_timelines
+from sc2harness.orders import RIGHT_CLICK, Order
+from sc2harness.validation import GameResult, Options, PlayerResult, Tolerance
+from sc2harness.validation.game import validate_game
 from sc2harness.validation.results import Tick
 from sc2harness.validation.tolerances import in_force
 
@@ -46,11 +49,12 @@ class Closeup:
 
 def closeups(replay: Replay, options: Options) -> list[Closeup]:
     """One for each player who has a user."""
-    game = validate(replay, replace(options, ticks=True))
+    view = Game(replay, options.tables)
+    game = validate_game(view, replace(options, ticks=True))
     results = {result.player_id: result for result in game.players}
-    measures, timelines = measure_multitasking(replay), read_timelines(replay)
+    measures, timelines = measure_game(view), game_timelines(view)
     diverged = any(result.first_divergence for result in game.players)
-    orders = named_orders(replay, options.tables) if diverged else []
+    orders = view.orders if diverged else []
     return [
         Closeup(
             game,

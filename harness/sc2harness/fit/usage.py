@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import cache
 
-from sc2harness.commands import Order
 from sc2harness.model import SelectionDelta, TargetData, TargetPoint
-from sc2harness.selection import Step
+from sc2harness.orders import Order
+from sc2harness.selections.tracker import Step
 from sc2harness.tables.constants import by_hand
 from sc2harness.tables.model import Ability, Aim, Pair
 from sc2harness.truth import Truth

@@ -4,17 +4,16 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
-from sc2harness.commands import Order, read_orders
-from sc2harness.discovery.effects import read_effects
-from sc2harness.discovery.usage import orders_by_pair, read_unit_links, read_usage
 from sc2harness.errors import TableError
+from sc2harness.fit.effects import read_effects
+from sc2harness.fit.usage import orders_by_pair, read_unit_links, read_usage
 from sc2harness.model import Replay
-from sc2harness.selection import Step, track_selections
-from sc2harness.tables import is_shipped, load_tables
+from sc2harness.orders import Order
+from sc2harness.selections.tracker import Step
+from sc2harness.tables import is_shipped
 from sc2harness.tables.model import Ability, Pair, Table
-from sc2harness.truth import Truth, read_truth
+from sc2harness.truth import Truth
 
 LEAST_FIT = 0.8
 """The share of each player's births and buildings that the table's orders must explain."""
@@ -145,27 +144,3 @@ def choose_table(
         f"of a player's births and buildings, and {LEAST_FIT:.0%} are needed; "
         "`sc2harness discover` derives a new one"
     )
-
-
-def name_orders(orders: list[Order], choice: Choice) -> None:
-    """Fill in each order's ability."""
-    for order in orders:
-        if order.link is not None and order.index is not None:
-            order.ability = choice.abilities.get((order.link, order.index))
-
-
-def unnamed_orders(replay: Replay) -> tuple[list[Step], list[Order], Truth | None]:
-    """What can be read from a game before a table is chosen for it."""
-    steps = track_selections(replay.game_events)
-    truth = None if replay.tracker_events is None else read_truth(replay.tracker_events)
-    return steps, read_orders(replay, steps, {}), truth
-
-
-def named_orders(replay: Replay, tables: Path | None = None) -> list[Order]:
-    """Every player's orders, named by the table that fits the game. Raises TableError where none does.
-
-    `tables` is a folder of one's own tables.
-    """
-    steps, orders, truth = unnamed_orders(replay)
-    name_orders(orders, choose_table(replay, steps, orders, truth, load_tables(tables)))
-    return orders

@@ -1,0 +1,1 @@
+"""How well an ability table explains one game, and which table explains it best."""

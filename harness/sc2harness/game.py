@@ -1,0 +1,65 @@
+"""One view of a game, in which each part is computed once, and only when it is asked for."""
+
+from functools import cached_property
+from pathlib import Path
+
+from sc2harness.fit.choice import Choice, choose_table
+from sc2harness.model import Replay
+from sc2harness.orders import Order, name_orders, read_orders
+from sc2harness.selections.history import SelectionHistory
+from sc2harness.selections.tracker import Step, track_selections
+from sc2harness.tables import Constants, constants_for, load_tables
+from sc2harness.truth import Truth, read_truth
+
+
+class Game:
+    """`tables` is a folder of one's own tables. The parts are shared, so nobody may change them."""
+
+    def __init__(self, replay: Replay, tables: Path | None = None) -> None:
+        self.replay = replay
+        self.tables = tables
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        return track_selections(self.replay.game_events)
+
+    @cached_property
+    def truth(self) -> Truth | None:
+        events = self.replay.tracker_events
+        return None if events is None else read_truth(events)
+
+    @cached_property
+    def selections(self) -> SelectionHistory:
+        return SelectionHistory(self.replay, self.steps, self.truth.unit if self.truth else None)
+
+    @cached_property
+    def unnamed_orders(self) -> list[Order]:
+        """These need no table, so every game has them."""
+        return read_orders(self.replay, self.steps)
+
+    @cached_property
+    def choice(self) -> Choice:
+        """The table that fits. This and the parts below raise TableError where none does."""
+        tables = load_tables(self.tables)
+        return choose_table(self.replay, self.steps, self.unnamed_orders, self.truth, tables)
+
+    @cached_property
+    def orders(self) -> list[Order]:
+        return name_orders(self.unnamed_orders, self.choice.abilities)
+
+    @cached_property
+    def constants(self) -> Constants:
+        return constants_for(self.replay.base_build, self.choice.table, load_tables(self.tables))
+
+
+def read_selections(replay: Replay) -> SelectionHistory:
+    """Plays the game's selection events once, for any number of queries."""
+    return Game(replay).selections
+
+
+def named_orders(replay: Replay, tables: Path | None = None) -> list[Order]:
+    """Every player's orders, named by the table that fits the game. Raises TableError where none does.
+
+    `tables` is a folder of one's own tables.
+    """
+    return Game(replay, tables).orders

@@ -1,0 +1,1 @@
+"""Selections and control groups, from game events alone."""
