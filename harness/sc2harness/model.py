@@ -4,7 +4,7 @@ Positions are in map cells. A unit tag is the packed `index << 18 | recycle`. Ev
 only because frozen dataclasses are three times slower to build; treat them as read-only.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Literal, TypeAlias
 
@@ -253,6 +253,15 @@ TrackerEvent: TypeAlias = (
 )
 
 
+@dataclass(slots=True)
+class UnitPositions:
+    """Where the units are that dealt or took damage lately. The tracker takes a sample every 240 loops."""
+
+    loop: int
+    places: list[tuple[int, int, int]]
+    """For each unit its index, which is its tag less the recycle number, and its `x` and `y`."""
+
+
 @dataclass(frozen=True, slots=True)
 class Player:
     """`user_ids` is empty for the computer, and has two entries in archon mode."""
@@ -284,6 +293,8 @@ class Replay:
     """For each stream of a binary replay, the build whose schema decoded it."""
     resumed_at: int | None = None
     """The loop at which the game was last resumed from a replay. Tracker events may begin only there."""
+    unit_positions: list[UnitPositions] = field(default_factory=list, kw_only=True)
+    """The tracker's samples of positions. They are not among `tracker_events`."""
 
     def __repr__(self) -> str:
         return f"<Replay {self.file!r}, base build {self.base_build}, {self.loops} loops>"

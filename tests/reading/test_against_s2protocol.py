@@ -60,6 +60,8 @@ def one_of_each(build, name, random):
         elif event == "SControlGroupUpdateEvent":
             fields["controlGroupIndex"] %= 10
             fields["controlGroupUpdate"] %= 6
+        elif event == "SUnitPositionsEvent":
+            fields["items"] = [random.randrange(256) for _ in range(3 * random.choice([0, 1, 40, 400]))]
         loop += random.choice([0, 1, 63, 64, 16383, 16384])
         yield loop, random.randrange(17), event[1:-5], fields
 
@@ -81,9 +83,11 @@ def test_generated_game_events(build, random):
 @given(SEEDED)
 def test_generated_tracker_events(build, random):
     data = tracker_stream(one_of_each(build, "tracker_event_types", random), build)
-    events, _ = decode_tracker_events(data, schemas.schema(build, "tracker_event_types"))
+    events, positions, _ = decode_tracker_events(data, schemas.schema(build, "tracker_event_types"))
     assert len(events) == 8
     assert events == oracle.tracker_events(data, build)
+    assert len(positions) == 1
+    assert positions == oracle.unit_positions(data, build)
 
 
 @pytest.mark.parametrize(("written", "read"), [(26490, 75689), (75689, 26490)])
@@ -94,7 +98,7 @@ def test_tracker_events_with_more_or_fewer_fields_than_the_schema(written, read,
         event for event in one_of_each(written, "tracker_event_types", random) if "Setup" not in event[2]
     ]
     data = tracker_stream(events, written)
-    decoded, _ = decode_tracker_events(data, schemas.schema(read, "tracker_event_types"))
+    decoded, _, _ = decode_tracker_events(data, schemas.schema(read, "tracker_event_types"))
     assert decoded == oracle.tracker_events(data, read)
 
 
@@ -138,6 +142,10 @@ def test_real_games(name):
         scale_to_cells(theirs, replay.base_build)
         assert ours
         assert ours == theirs
+    tracker = "replay.tracker.events"
+    positions = oracle.unit_positions(archive.read_file(tracker), replay.schemas[tracker])
+    scale_to_cells(positions, replay.base_build)
+    assert replay.unit_positions == positions
     for member in map(bytes.decode, archive.files):
         assert Archive(data, name).read(member) == (archive.read_file(member) or b"")
 

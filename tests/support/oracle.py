@@ -122,5 +122,17 @@ def _tracker_event(e):
             return model.UpgradeFinished(loop, e["m_playerId"], text["m_upgradeTypeName"], e["m_count"])
 
 
+def unit_positions(data, build):
+    found = []
+    for e in schemas.protocol(build).decode_replay_tracker_events(data):
+        if e["_event"].endswith("SUnitPositionsEvent"):
+            index, items, places = e["m_firstUnitIndex"], e["m_items"], []
+            for at in range(0, len(items), 3):
+                index += items[at]
+                places.append((index, items[at + 1], items[at + 2]))
+            found.append(model.UnitPositions(e["_gameloop"] % 2**32, places))
+    return found
+
+
 def tracker_events(data, build):
     return list(filter(None, map(_tracker_event, schemas.protocol(build).decode_replay_tracker_events(data))))

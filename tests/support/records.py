@@ -124,6 +124,10 @@ def _tracker_record(event):
             return "UnitOwnerChange", _tag(tag) | _owner(event)
         case model.UpgradeFinished(_, player_id, upgrade, count):
             return "Upgrade", {"playerId": player_id, "upgradeTypeName": upgrade, "count": count}
+        case model.UnitPositions(_, places):
+            indexes = [places[0][0], *(place[0] for place in places)]
+            rows = [(index - before, x, y) for before, (index, x, y) in zip(indexes, places, strict=False)]
+            return "UnitPositions", {"firstUnitIndex": indexes[0], "items": [n for row in rows for n in row]}
     return "PlayerStats", {"playerId": event.player_id, "stats": _stats(event)}
 
 
@@ -144,5 +148,6 @@ def tracker_records(replay):
         }
         for slot, (player, user_id) in enumerate(seats(replay))
     ]
-    records = [(event.loop, None, *_tracker_record(event)) for event in replay.tracker_events]
+    events = sorted(replay.tracker_events + replay.unit_positions, key=lambda event: event.loop)
+    records = [(event.loop, None, *_tracker_record(event)) for event in events]
     return [*((0, None, "PlayerSetup", setup) for setup in setups), *records]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import chain
 from typing import Any, TypeVar
 
 import msgspec
@@ -89,10 +90,13 @@ def read_binary(data: bytes, file: str) -> model.Replay:
     game_events, resumed_at = streams.required("replay.game.events", decode_game_events)
 
     tracker_events: list[model.TrackerEvent] = []
+    positions: list[model.UnitPositions] = []
     announced: list[seats.Seat] = []
     if content := archive.read("replay.tracker.events"):
-        tracker_events, announced = streams.decode("replay.tracker.events", decode_tracker_events, content)
-        scale_to_cells(tracker_events, base_build)
+        tracker_events, positions, announced = streams.decode(
+            "replay.tracker.events", decode_tracker_events, content
+        )
+        scale_to_cells(chain(tracker_events, positions), base_build)
     if max(len(listed), len(announced)) > MAX_SEATS:
         raise DamagedError(file, f"it lists over {MAX_SEATS} players", "replay.details")
 
@@ -120,4 +124,5 @@ def read_binary(data: bytes, file: str) -> model.Replay:
         tracker_events or None,
         streams.schemas,
         resumed_at,
+        unit_positions=positions,
     )

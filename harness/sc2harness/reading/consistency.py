@@ -10,7 +10,11 @@ def check(replay: model.Replay) -> None:
     file, loops = replay.file, replay.loops
     if loops > MAX_LOOPS:
         raise TooLargeError(file, f"the game claims {loops:,} loops; the limit is {MAX_LOOPS:,}", "header")
-    for stream, events in (("game events", replay.game_events), ("tracker events", replay.tracker_events)):
+    for stream, events in (
+        ("game events", replay.game_events),
+        ("tracker events", replay.tracker_events),
+        ("tracker events", replay.unit_positions),
+    ):
         times = [event.loop for event in events or ()]
         if times != sorted(times):
             raise DamagedError(file, "the events are not in the order of time", stream)

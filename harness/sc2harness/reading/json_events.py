@@ -14,7 +14,6 @@ from msgspec import Meta, Struct, field
 from sc2harness import model
 from sc2harness.reading import game_events, tracker_events
 from sc2harness.reading.bitpacked import read_positions
-from sc2harness.reading.seats import Seat
 
 Whole: TypeAlias = Annotated[int, Meta(ge=0, lt=1 << 32)]
 _Signed: TypeAlias = Annotated[int, Meta(ge=-(1 << 31), lt=1 << 31)]
@@ -227,14 +226,16 @@ def _tracker_record(name: str, paths: list[str]) -> type[Struct]:
     for key in dict.fromkeys(path.partition(".")[0] for path in paths):
         below = [path.partition(".")[2] for path in paths if path.startswith(f"{key}.")]
         kind: Any = _Signed if key.startswith(("scoreValue", "count")) else Whole
-        if below or "Name" in key:
+        if key == "items":
+            kind = list[Whole]
+        elif below or "Name" in key:
             kind = _tracker_record(key, below) if below else str
         fields.append((key[:-1], kind | None, None) if key.endswith("?") else (key, kind))
     return msgspec.defstruct(name, fields, kw_only=True)
 
 
 @cache
-def tracker_reader(name: str) -> Callable[[int, msgspec.Raw], model.TrackerEvent | Seat | None]:
+def tracker_reader(name: str) -> Callable[[int, msgspec.Raw], tracker_events.Record]:
     build, listed = tracker_events.RECIPES[name]
     paths = listed.split()
     decode = msgspec.json.Decoder(_tracker_record(name, paths)).decode

@@ -147,10 +147,11 @@ def read_json(data: bytes, file: str) -> model.Replay:
     game_events = list(_events(game.game_events, texts.game_events, base_build, file, "gameEvents"))
     tracked = list(_events(game.tracker_events, texts.tracker_events, base_build, file, "trackerEvents"))
     announced = seats.first_announced(event for event in tracked if isinstance(event, Seat))
-    tracked = [event for event in tracked if event and not isinstance(event, Seat)]
+    tracker_events.scale_to_cells(tracked, base_build)
+    positions = [event for event in tracked if isinstance(event, model.UnitPositions)]
+    tracked = [event for event in tracked if event and not isinstance(event, Seat | model.UnitPositions)]
     _to_cells(game_events)
     _to_supply(tracked)
-    tracker_events.scale_to_cells(tracked, base_build)
     players = seats.players(_described_seats(announced, list((game.described or {}).values())), tracked)
     resumes = [kind.loop for kind in game.game_events or () if kind.name == "HijackReplayGame"]
     return model.Replay(
@@ -165,4 +166,5 @@ def read_json(data: bytes, file: str) -> model.Replay:
         tracked or None,
         {},
         max(resumes, default=None),
+        unit_positions=positions,
     )

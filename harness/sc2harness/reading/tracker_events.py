@@ -8,6 +8,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable
 from functools import cache
+from itertools import accumulate
 from typing import Any, TypeAlias
 
 from sc2harness import model
@@ -51,6 +52,14 @@ def _of_unit(kind: Callable[..., model.TrackerEvent]) -> Callable[..., model.Tra
     return lambda loop, index, recycle, *rest: kind(loop, index << 18 | recycle, *rest)
 
 
+def _positions(loop: int, first_index: int, items: list[int]) -> model.UnitPositions:
+    """`items` has three numbers for each unit: the gap from the index before, `x` and `y`."""
+    if len(items) % 3 or min(items, default=0) < 0:
+        raise ValueError("unit positions that are not three whole numbers each")
+    indexes = [first_index + gap for gap in accumulate(items[::3])]
+    return model.UnitPositions(loop, list(zip(indexes, items[1::3], items[2::3], strict=True)))
+
+
 def _seat(loop: int, player_id: int, kind: int, user_id: int | None) -> Seat | None:
     """Some builds also announce the neutral and the hostile player, who have no seat."""
     if kind == _COMPUTER:
@@ -72,7 +81,9 @@ _SCORES = [
 _TAG = "unitTagIndex unitTagRecycle"
 _PLACED = f"{_TAG} unitTypeName upkeepPlayerId x y"
 
-RECIPES: dict[str, tuple[Callable[..., model.TrackerEvent | Seat | None], str]] = {
+Record: TypeAlias = model.TrackerEvent | model.UnitPositions | Seat | None
+
+RECIPES: dict[str, tuple[Callable[..., Record], str]] = {
     "PlayerStats": (_stats, " ".join(["playerId", *(f"stats.scoreValue{name}" for name in _SCORES)])),
     "UnitBorn": (_born, f"{_PLACED} creatorUnitTagIndex? creatorUnitTagRecycle? creatorAbilityName?"),
     "UnitInit": (_of_unit(model.UnitStarted), _PLACED),
@@ -81,6 +92,7 @@ RECIPES: dict[str, tuple[Callable[..., model.TrackerEvent | Seat | None], str]] 
     "UnitTypeChange": (_of_unit(model.UnitTypeChanged), f"{_TAG} unitTypeName"),
     "UnitOwnerChange": (_of_unit(model.UnitOwnerChanged), f"{_TAG} upkeepPlayerId"),
     "Upgrade": (model.UpgradeFinished, "playerId upgradeTypeName count"),
+    "UnitPositions": (_positions, "firstUnitIndex items"),
     "PlayerSetup": (_seat, "playerId type userId?"),
 }
 """By event: what builds it from the loop and the listed fields. A field with `?` may be absent."""
@@ -121,10 +133,13 @@ def _kinds(schema: EventShapes) -> dict[int, _Kind]:
     return kinds
 
 
-def decode_tracker_events(data: bytes, schema: EventShapes) -> tuple[list[model.TrackerEvent], list[Seat]]:
+def decode_tracker_events(
+    data: bytes, schema: EventShapes
+) -> tuple[list[model.TrackerEvent], list[model.UnitPositions], list[Seat]]:
     """All the events that the model has a type for. Only a stream that ends cleanly is accepted."""
     kinds, value_of = _kinds(schema), _Values({None: None}).__getitem__
     events: list[model.TrackerEvent] = []
+    positions: list[model.UnitPositions] = []
     seats: list[Seat | None] = []
     at = start = loop = 0
     try:
@@ -146,12 +161,13 @@ def decode_tracker_events(data: bytes, schema: EventShapes) -> tuple[list[model.
                 body = versioned.named(raw, shape)
                 values = map(_pick, [body] * len(fields), fields)
             if build:
-                (seats if build is _seat else events).append(build(loop, *values))
+                kept = seats if build is _seat else positions if build is _positions else events
+                kept.append(build(loop, *values))
     except IndexError:
         raise StreamError("the stream ends in the middle of an event", start) from None
     except ValueError as error:
         raise StreamError(str(error), start) from None
-    return events, first_announced(seats)
+    return events, positions, first_announced(seats)
 
 
 def scale_to_cells(events: Iterable[object], base_build: int) -> None:
@@ -159,3 +175,5 @@ def scale_to_cells(events: Iterable[object], base_build: int) -> None:
         for event in events:
             if isinstance(event, model.UnitBorn | model.UnitStarted | model.UnitDied):
                 event.x, event.y = step * event.x, step * event.y
+            elif isinstance(event, model.UnitPositions):
+                event.places = [(index, step * x, step * y) for index, x, y in event.places]

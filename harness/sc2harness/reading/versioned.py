@@ -144,7 +144,7 @@ def pattern(shape: Shape, fields: Sequence[str]) -> re.Pattern[bytes]:
             case ("optional", part):
                 return rb"\x04(?:\x00|\x01%b)" % source(part, path, optional=True)
             case ("array", _, ("int", *_)):
-                return rb"\x00[\x80-\xff]{0,4}[\x00-\x7f](?:%b){0,1024}(?!\x09)" % INT
+                value = rb"\x00[\x80-\xff]{0,4}[\x00-\x7f](?:%b){0,1024}(?!\x09)" % INT
             case ("int", low, _):
                 value = INT if low < 0 else _NATURAL
             case ("blob", _):
