@@ -1,13 +1,15 @@
 """The emulator protocol as lines of JSON. docs/your-emulator.md describes each message."""
 
-import dataclasses
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
 import msgspec
 
+from sc2harness import model
+from sc2harness.emulator import protocol
 from sc2harness.emulator.protocol import Finished, Input, Setup, State
 from sc2harness.orders import Order
+from sc2harness.tables.model import Ability, Constants, Table
 
 PROTOCOL = 1
 
@@ -31,9 +33,36 @@ class _Reply(msgspec.Struct, forbid_unknown_fields=True):
     overdrafts: int = 0
 
 
+_PLACED = ("unit_tag", "unit_type", "x", "y")
+FIELDS: dict[type, tuple[str, ...]] = {
+    Setup: ("base_build", "player_id", "race", "units", "resources", "table", "constants"),
+    protocol.StartingUnit: _PLACED,
+    Table: ("name", "abilities", "unit_links"),
+    Ability: (
+        *("link", "index", "name", "kind", "product", "caster", "target", "loops"),
+        *("commands", "support", "contradictions", "known_by"),
+    ),
+    Constants: ("prices", "supply", "loops", "rules"),
+    Order: (
+        *("loop", "player_id", "user_id", "link", "index", "ability", "repeat", "queued", "target"),
+        *("selection", "other_unit_tag", "subgroup", "withheld", "name", "product"),
+    ),
+    model.TargetPoint: ("x", "y"),
+    model.TargetUnit: ("unit_tag", "unit_link", "player_id", "x", "y"),
+    model.TargetData: ("value",),
+    protocol.UnitsSeen: ("loop", "unit_tags", "unit_links", "again", "camera"),
+    protocol.SelectionChanged: ("loop", "user_id", "unit_tags"),
+    protocol.BuildingStarted: ("loop", *_PLACED),
+    protocol.BuildingFinished: ("loop", "unit_tag"),
+    protocol.BuildingChanged: ("loop", "unit_tag", "unit_type"),
+    protocol.UnitLost: ("loop", *_PLACED, "killed", "finished"),
+    protocol.UnitGained: ("loop", "unit_tag", "unit_type"),
+}
+"""All that is sent. A field that a dataclass gains stays at home until it is listed here."""
+
+
 def _fields(value: object) -> dict[str, object]:
-    assert dataclasses.is_dataclass(value)
-    return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    return {name: getattr(value, name) for name in FIELDS[type(value)]}
 
 
 def _tagged(value: object) -> dict[str, object]:
@@ -43,11 +72,8 @@ def _tagged(value: object) -> dict[str, object]:
 def _input(event: Input) -> dict[str, object]:
     message = _tagged(event)
     if isinstance(event, Order):
-        message |= {
-            "name": event.name,
-            "product": event.product,
-            "target": event.target and _tagged(event.target),
-        }
+        message["ability"] = event.ability and _fields(event.ability)
+        message["target"] = event.target and _tagged(event.target)
     return message
 
 
@@ -56,12 +82,14 @@ def _line(message: Mapping[str, object]) -> bytes:
 
 
 def setup_line(setup: Setup) -> bytes:
-    table = {
-        "name": setup.table.name,
-        "abilities": list(setup.table.abilities.values()),
-        "unit_links": setup.table.unit_links,
+    abilities = [_fields(ability) for ability in setup.table.abilities.values()]
+    parts = {
+        "units": [_fields(unit) for unit in setup.units],
+        "resources": [_fields(unit) for unit in setup.resources],
+        "table": _fields(setup.table) | {"abilities": abilities},
+        "constants": _fields(setup.constants),
     }
-    return _line({"type": "setup", "protocol": PROTOCOL, **_fields(setup), "table": table})
+    return _line({"type": "setup", "protocol": PROTOCOL} | _fields(setup) | parts)
 
 
 def advance_line(loop: int, inputs: Sequence[Input]) -> bytes:

@@ -52,7 +52,7 @@ def constants_for(base_build: int, chosen: Table, tables: tuple[Table, ...]) -> 
 
     alike = set(filter(same_balance, tables))
     measured = sorted(((table, found) for table in tables for found in table.measurements), key=nearness)
-    constants = Constants({}, {}, {}, {})
+    constants = Constants({}, {}, {}, dict(by_hand("fitted")["rules"]))
     # Later values replace earlier ones, so the weakest come first.
     for _, found in sorted(measured, key=lambda entry: entry[1].firm):
         _take(constants, found)
