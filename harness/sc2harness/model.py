@@ -5,10 +5,14 @@ only because frozen dataclasses are three times slower to build; treat them as r
 """
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from enum import IntEnum
 from typing import Literal, TypeAlias
 
 Race: TypeAlias = Literal["Terran", "Protoss", "Zerg"]
+PickedRace: TypeAlias = Race | Literal["Random"]
+Speed: TypeAlias = Literal["Slower", "Slow", "Normal", "Fast", "Faster"]
+Expansion: TypeAlias = Literal["WoL", "HotS", "LotV"]
 Mode: TypeAlias = Literal["melee", "archon", "coop", "arcade"]
 MaskKind: TypeAlias = Literal["Mask", "OneIndices", "ZeroIndices"]
 Tags: TypeAlias = tuple[int, ...]
@@ -20,6 +24,14 @@ ACTIVE_SELECTION = 10
 """The number of the active selection, after control groups 0 to 9."""
 
 QUEUED_FLAG = 0x2
+
+_LOOPS_PER_SECOND: dict[Speed, float] = {
+    "Slower": 9.6,
+    "Slow": 12.8,
+    "Normal": 16,
+    "Fast": 19.2,
+    "Faster": 22.4,
+}
 
 
 def pack_tag(index: int, recycle: int) -> int:
@@ -274,6 +286,12 @@ class Player:
     result: Literal["win", "loss", "tie"] | None = None
     apm: float | None = None
     """Actions per minute as the replay itself states them."""
+    toon: str | None = None
+    """The Battle.net account, such as `2-S2-1-123456`. In archon mode it is the first user's."""
+    mmr: int | None = None
+    team: int | None = None
+    """Counted from 1."""
+    picked_race: PickedRace | None = None
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -295,9 +313,26 @@ class Replay:
     """The loop at which the game was last resumed from a replay. Tracker events may begin only there."""
     unit_positions: list[UnitPositions] = field(default_factory=list, kw_only=True)
     """The tracker's samples of positions. They are not among `tracker_events`."""
+    played_at: datetime | None = field(default=None, kw_only=True)
+    """When the game ended, in UTC."""
+    region: str | None = field(default=None, kw_only=True)
+    map_hash: str | None = field(default=None, kw_only=True)
+    """The SHA-256 of the map's file. Unlike the name, it is the same in every language."""
+    speed: Speed | None = field(default=None, kw_only=True)
+    expansion: Expansion | None = field(default=None, kw_only=True)
 
     def __repr__(self) -> str:
         return f"<Replay {self.file!r}, base build {self.base_build}, {self.loops} loops>"
+
+    @property
+    def loops_per_second(self) -> float:
+        """In real time. A game that states no speed is taken to be on Faster, as every ladder game is."""
+        return _LOOPS_PER_SECOND[self.speed or "Faster"]
+
+    @property
+    def seconds(self) -> float:
+        """The game's length in real time, without pauses."""
+        return self.loops / self.loops_per_second
 
     @property
     def player_ids(self) -> dict[int, int]:

@@ -187,7 +187,9 @@ def test_a_real_game_through_json(extractor):
     if extractor >= "2.1.0":
         for command in (event for event in game.game_events if isinstance(event, model.Command)):
             command.flags &= 0xFFFFF  # The extractor has names for 20 flags only.
-    assert (again.players, again.game_events) == (game.players, game.game_events)
+    assert again.game_events == game.game_events
+    assert again.players == tuple(replace(player, team=None) for player in game.players)
+    assert (again.played_at, again.region, again.speed) == (game.played_at, "eu", "Faster")
 
 
 @pytest.mark.corpus

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from sc2harness.reading import schemas
+from sc2harness.reading.details import SPEEDS
 from tests.support import mpq, records
 from tests.support.wire import Bits, complete, varint, versioned
 
@@ -77,7 +78,7 @@ def _lobby(replay):
             "control": 3 if player.is_computer else 2,
             "userId": user_id,
             "workingSetSlotId": slot,
-            "racePref": {"race": _LOBBY_RACES.get(player.race)},
+            "racePref": {"race": _LOBBY_RACES.get(player.picked_race or player.race)},
             "tandemLeaderId": None if user_id in (None, *player.user_ids[:1]) else slot - 1,
             "commander": "Raynor" if replay.mode == "coop" and user_id is not None else "",
         }
@@ -94,6 +95,22 @@ def _name(player, user_id):
     return dict(zip(player.user_ids or [None], names, strict=False)).get(user_id, "")
 
 
+def _toon(handle):
+    region, _, realm, number = handle.split("-")
+    return {"region": int(region), "realm": int(realm), "id": int(number)}
+
+
+def _when(replay):
+    """As recorded two hours east of Greenwich."""
+    if not replay.played_at:
+        return {}
+    return {
+        "timeUTC": (int(replay.played_at.timestamp()) + 11_644_473_600) * 10**7,
+        "timeLocalOffset": 2 * 3600 * 10**7,
+        "gameSpeed": SPEEDS.index(replay.speed),
+    }
+
+
 def streams(replay):
     """The members of the archive by name, for tests that damage or drop one before `mpq.archive`."""
     listed = [
@@ -103,17 +120,20 @@ def streams(replay):
             "control": 3 if player.is_computer else 2,
             "result": list(_RESULTS).index(player.result),
             "workingSetSlotId": slot,
+            "teamId": (player.team or 1) - 1,
+            "toon": _toon(player.toon or "0-S2-0-0"),
         }
         for slot, (player, user_id) in enumerate(records.seats(replay))
     ]
     stated = [
         {"PlayerID": player.player_id, "APM": player.apm, "AssignedRace": (player.race or "")[:4]}
+        | ({"MMR": player.mmr} if player.mmr else {})
         for player in replay.players
     ]
     build = replay.base_build
     return {
         "replay.details": _encoded(
-            build, "game_details_typeid", {"playerList": listed, "title": replay.map_name}
+            build, "game_details_typeid", {"playerList": listed, "title": replay.map_name, **_when(replay)}
         ),
         "replay.initData": _lobby(replay),
         "replay.gamemetadata.json": json.dumps({"Title": replay.map_name, "Players": stated}).encode(),
@@ -178,7 +198,7 @@ def json_game(replay, extractor="1.2.2"):
     game = _json_events(records.game_records(replay), build, "game_event_types", extractor)
     tracker = _json_events(records.tracker_records(replay), build, "tracker_event_types", extractor)
     players = {
-        f"0-S2-0-{slot + 1}": {
+        (player.toon if user_id in player.user_ids[:1] else None) or f"0-S2-0-{slot + 1}": {
             "nickname": _name(player, user_id),
             "playerID": player.player_id,
             "userID": user_id,
@@ -186,6 +206,11 @@ def json_game(replay, extractor="1.2.2"):
             "APM": player.apm,
             "result": _RESULTS[player.result],
         }
+        | (
+            {"MMR": player.mmr or 0, "selectedRace": (player.picked_race or "")[:4]}
+            if replay.played_at
+            else {}
+        )
         for slot, (player, user_id) in enumerate(records.seats(replay))
     }
     document = {
@@ -199,6 +224,8 @@ def json_game(replay, extractor="1.2.2"):
         "messageEventsErr": False,
         "trackerEvtsErr": False,
     }
+    if replay.played_at:
+        document["details"] = {"gameSpeed": replay.speed, "timeUTC": replay.played_at.isoformat()}
     return json.loads(json.dumps(document, default=bytes.decode))
 
 

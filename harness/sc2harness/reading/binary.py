@@ -11,6 +11,7 @@ from sc2harness import model
 from sc2harness.errors import DamagedError, NotAReplayError, UnsupportedBuildError
 from sc2harness.reading import lobby, schemas, seats, versioned
 from sc2harness.reading.archive import Archive
+from sc2harness.reading.details import decode_details
 from sc2harness.reading.game_events import decode_game_events
 from sc2harness.reading.limits import MAX_SEATS
 from sc2harness.reading.schemas import StreamError
@@ -80,19 +81,22 @@ class _Streams:
         return self.decode(stream, decoder, data)
 
 
-def read_binary(data: bytes, file: str) -> model.Replay:
+def read_binary(data: bytes, file: str, events: bool = True) -> model.Replay:
     archive = Archive(data, file)
     base_build, version, loops = _read_header(archive.header, file)
     if base_build < schemas.OLDEST_BUILD:
         raise UnsupportedBuildError(file, f"patch {version} is too old: replays are read from patch 2.0.4 on")
     streams = _Streams(archive, base_build, file)
-    map_name, listed = streams.required("replay.details", lobby.decode_details)
-    game_events, resumed_at = streams.required("replay.game.events", decode_game_events)
+    details = streams.required("replay.details", decode_details)
+    listed = details.listed
+    game_events, resumed_at = (
+        streams.required("replay.game.events", decode_game_events) if events else ([], None)
+    )
 
     tracker_events: list[model.TrackerEvent] = []
     positions: list[model.UnitPositions] = []
     announced: list[seats.Seat] = []
-    if content := archive.read("replay.tracker.events"):
+    if events and (content := archive.read("replay.tracker.events")):
         tracker_events, positions, announced = streams.decode(
             "replay.tracker.events", decode_tracker_events, content
         )
@@ -107,9 +111,11 @@ def read_binary(data: bytes, file: str) -> model.Replay:
         slots = streams.decode("replay.initData", lobby.decode_slots, content)
     seated = announced or lobby.lobby_seats(listed, slots, tracker_events)
     try:
-        seated = lobby.described_seats(seated, listed, slots, archive.read(_METADATA))
+        seated = lobby.described_seats(seated, details, slots, archive.read(_METADATA))
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise DamagedError(file, str(error), _METADATA) from None
+    if not slots:
+        lobby.add_picked_races(seated, archive.read("replay.attributes.events"))
 
     players = seats.players(seated, tracker_events)
     return model.Replay(
@@ -117,7 +123,7 @@ def read_binary(data: bytes, file: str) -> model.Replay:
         base_build,
         version,
         loops,
-        map_name,
+        details.map_name,
         seats.mode(players, tracker_events, has_commanders=any(slot.commander for slot in slots)),
         players,
         game_events,
@@ -125,4 +131,9 @@ def read_binary(data: bytes, file: str) -> model.Replay:
         streams.schemas,
         resumed_at,
         unit_positions=positions,
+        played_at=details.played_at,
+        region=seats.region(players, details.server),
+        map_hash=details.map_hash,
+        speed=details.speed,
+        expansion=details.expansion,
     )

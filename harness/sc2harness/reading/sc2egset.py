@@ -1,7 +1,8 @@
 """Turns one game of SC2EGSet's JSON into a Replay."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
 import msgspec
@@ -10,6 +11,7 @@ from msgspec import Meta, Raw, Struct, field
 from sc2harness import model
 from sc2harness.errors import DamagedError, NotAReplayError, TooLargeError
 from sc2harness.reading import seats, tracker_events
+from sc2harness.reading.details import SPEEDS, plausible
 from sc2harness.reading.json_events import GAME_RECORDS, Whole, tracker_reader
 from sc2harness.reading.seats import Seat
 
@@ -45,20 +47,29 @@ class _Described(Struct):
     race: str = ""
     result: str = ""
     apm: float | None = field(name="APM", default=None)
+    mmr: float | None = field(name="MMR", default=None)
+    picked_race: str = field(name="selectedRace", default="")
 
 
-class _Game(_Streams[_Kind], kw_only=True):
+class _Details(Struct, rename="camel"):
+    game_speed: str = ""
+    time: Annotated[datetime, Meta(tz=True)] | None = field(name="timeUTC", default=None)
+    offset_nanoseconds: int = field(name="timeLocalOffset", default=0)
+
+
+class _Game(Struct, rename="camel"):
+    game_events: Raw
     header: _Header
+    details: _Details = field(default_factory=_Details)
     metadata: _Metadata = field(default_factory=_Metadata)
     described: dict[str, _Described] | None = field(name="ToonPlayerDescMap", default=None)
     game_events_err: bool = False
     tracker_evts_err: bool = False
 
 
-def _parse(data: bytes, file: str) -> tuple[_Game, _Streams[Raw]]:
-    """First every event's kind, then its text, which is parsed only for the kinds that the model has."""
+def _parse(data: bytes, file: str, kind: type[T]) -> T:
     try:
-        return msgspec.json.decode(data, type=_Game), msgspec.json.decode(data, type=_Streams[Raw])
+        return msgspec.json.decode(data, type=kind)
     except RecursionError:
         raise TooLargeError(file, "the JSON is nested too deeply") from None
     except msgspec.ValidationError as error:
@@ -118,22 +129,46 @@ def _to_supply(events: Sequence[model.TrackerEvent]) -> None:
             sample.supply_made *= tracker_events.FOOD_SCALE
 
 
-def _described_seats(announced: list[Seat], described: Sequence[_Described]) -> list[Seat]:
+def _described_seats(announced: list[Seat], by_toon: Mapping[str, _Described]) -> list[Seat]:
     """The tracker's seats come first: only they tell the computer from user 0."""
-    seated = announced or [Seat(one.player_id, one.user_id, one.user_id is None) for one in described]
+    described = list(by_toon.values())
+    toons = {(one.player_id, one.user_id): seats.toon(handle) for handle, one in by_toon.items()}
+    seated = announced or [
+        Seat(player_id, None, is_computer=True)
+        if user_id is None or (toons[player_id, user_id] is None and any(toons.values()))
+        else Seat(player_id, user_id)
+        for player_id, user_id in ((one.player_id, one.user_id) for one in described)
+    ]
     by_seat = {(one.player_id, one.user_id): one for one in described}
     by_player = {one.player_id: one for one in described}
     for seat in seated:
         if one := by_seat.get((seat.player_id, seat.user_id)) or by_player.pop(seat.player_id, None):
             if seat.is_computer or seat.user_id == one.user_id:
                 seat.name = seats.plain_name(one.nickname)
+                seat.toon = toons[one.player_id, one.user_id]
+            seat.mmr, seat.picked_race = seats.rating(one.mmr), seats.PICKED_CODES.get(one.picked_race[:4])
             seat.race = seats.RACE_CODES.get(one.race[:4])
             seat.result, seat.apm = _RESULTS.get(one.result), one.apm
     return seated
 
 
-def read_json(data: bytes, file: str) -> model.Replay:
-    game, texts = _parse(data, file)
+def _played_at(details: _Details) -> datetime | None:
+    """The extractor subtracts the recorder's offset from a time that was UTC already.
+
+    Only its first versions kept the offset, with which that can be undone.
+    """
+    try:
+        time = details.time and details.time + timedelta(microseconds=details.offset_nanoseconds // 1000)
+        return time and plausible(time.astimezone(UTC).replace(microsecond=0))
+    except OverflowError:
+        return None
+
+
+def read_json(data: bytes, file: str, events: bool = True) -> model.Replay:
+    game = _parse(data, file, _Game)
+    # First every event's kind, then its text, which is parsed only for the kinds that the model has.
+    kinds = _parse(data, file, _Streams[_Kind]) if events else _Streams[_Kind](None)
+    texts = _parse(data, file, _Streams[Raw]) if events else _Streams[Raw](None)
     for stream, broke in (("gameEvents", game.game_events_err), ("trackerEvents", game.tracker_evts_err)):
         if broke:
             raise DamagedError(file, "SC2EGSet's extractor marked this stream as broken", stream)
@@ -144,16 +179,16 @@ def read_json(data: bytes, file: str) -> model.Replay:
         raise DamagedError(file, "the version or the base build is not a number", "header")
     base_build = int(base[1] or version[2])
 
-    game_events = list(_events(game.game_events, texts.game_events, base_build, file, "gameEvents"))
-    tracked = list(_events(game.tracker_events, texts.tracker_events, base_build, file, "trackerEvents"))
+    game_events = list(_events(kinds.game_events, texts.game_events, base_build, file, "gameEvents"))
+    tracked = list(_events(kinds.tracker_events, texts.tracker_events, base_build, file, "trackerEvents"))
     announced = seats.first_announced(event for event in tracked if isinstance(event, Seat))
     tracker_events.scale_to_cells(tracked, base_build)
     positions = [event for event in tracked if isinstance(event, model.UnitPositions)]
     tracked = [event for event in tracked if event and not isinstance(event, Seat | model.UnitPositions)]
     _to_cells(game_events)
     _to_supply(tracked)
-    players = seats.players(_described_seats(announced, list((game.described or {}).values())), tracked)
-    resumes = [kind.loop for kind in game.game_events or () if kind.name == "HijackReplayGame"]
+    players = seats.players(_described_seats(announced, game.described or {}), tracked)
+    resumes = [kind.loop for kind in kinds.game_events or () if kind.name == "HijackReplayGame"]
     return model.Replay(
         file,
         base_build,
@@ -167,4 +202,7 @@ def read_json(data: bytes, file: str) -> model.Replay:
         {},
         max(resumes, default=None),
         unit_positions=positions,
+        played_at=_played_at(game.details),
+        region=seats.region(players),
+        speed=next((speed for speed in SPEEDS if speed == game.details.game_speed), None),
     )

@@ -1,5 +1,6 @@
 """Works out the players and the mode from what either format says about the people in a game."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -10,6 +11,9 @@ from sc2harness import model
 from sc2harness.unit_types import TOWN_HALLS, WORKERS
 
 RACE_CODES: dict[str, model.Race] = {"Terr": "Terran", "Prot": "Protoss", "Zerg": "Zerg"}
+PICKED_CODES: dict[str, model.PickedRace] = {**RACE_CODES, "Rand": "Random"}
+_REGIONS = {"1": "us", "2": "eu", "3": "kr", "5": "cn", "6": "sea", "98": "xx"}
+_SERVERS = {"US": "us", "EU": "eu", "KR": "kr", "CN": "cn", "SG": "sea", "XX": "xx"}
 
 
 @dataclass(slots=True)
@@ -23,6 +27,10 @@ class Seat:
     race: model.Race | None = None
     result: Literal["win", "loss", "tie"] | None = None
     apm: float | None = None
+    toon: str | None = None
+    mmr: int | None = None
+    team: int | None = None
+    picked_race: model.PickedRace | None = None
 
 
 def first_announced(seats: Iterable[Seat | None]) -> list[Seat]:
@@ -36,6 +44,22 @@ def first_announced(seats: Iterable[Seat | None]) -> list[Seat]:
 def plain_name(listed: str) -> str:
     """A name without the clan tag and the markup that the game puts around it."""
     return listed.rpartition("<sp/>")[2].replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+
+
+def toon(handle: str) -> str | None:
+    """None for the computer, bots and anonymised players, whose handles are empty or all zeros."""
+    return handle if re.fullmatch(r"[1-9]\d*-S2-\d+-[1-9]\d*", handle, re.ASCII) else None
+
+
+def rating(stated: float | None) -> int | None:
+    """The game writes -36400 for an unranked player, and SC2EGSet writes 0 for none."""
+    return round(stated) if stated and stated > 0 else None
+
+
+def region(playing: Sequence[model.Player], server: str | None = None) -> str | None:
+    """That of the players' accounts, or else of the server that the map came from."""
+    accounts = (_REGIONS.get(player.toon.partition("-")[0]) for player in playing if player.toon)
+    return next(accounts, None) or _SERVERS.get(server or "")
 
 
 def players(seats: Sequence[Seat], tracker_events: Sequence[model.TrackerEvent]) -> tuple[model.Player, ...]:
@@ -58,6 +82,10 @@ def players(seats: Sequence[Seat], tracker_events: Sequence[model.TrackerEvent])
             own[0].is_computer,
             own[0].result,
             own[0].apm,
+            own[0].toon,
+            own[0].mmr,
+            own[0].team,
+            own[0].picked_race,
         )
         for player_id, own in sorted(by_player.items())
     )

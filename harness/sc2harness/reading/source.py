@@ -85,13 +85,20 @@ class Source:
         consistency.check(replay)
         return replay
 
+    def outline(self) -> Replay:
+        """What the game says of itself before its events, which are not read. Raises UnreadableError.
 
-def _decode(data: bytes, name: str) -> Replay:
+        The lists of events are empty, so nothing may be checked on it.
+        """
+        return _decode(self.read_bytes(), self.name, events=False)
+
+
+def _decode(data: bytes, name: str, events: bool = True) -> Replay:
     if data.startswith(b"MPQ"):
-        return read_binary(data, name)
+        return read_binary(data, name, events)
     data = data.removeprefix(codecs.BOM_UTF8)
     if re.match(rb"\s*\{[^\0]", data):
-        return read_json(data, name)
+        return read_json(data, name, events)
     if not data:
         raise NotAReplayError(name, "the file is empty")
     raise NotAReplayError(name, "this is neither a StarCraft II replay nor SC2EGSet JSON in UTF-8")
