@@ -8,16 +8,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from sc2harness.discovery.other_table import judge_table
     from sc2harness.game import named_orders, read_selections
     from sc2harness.multitask import measure_multitasking
     from sc2harness.reading import find_games, load
     from sc2harness.truth import read_truth
     from sc2harness.validation import Options, Tolerance, validate
+    from sc2harness.validation.other_tracker import compare_selections
 
 __all__ = [
     "Options",
     "Tolerance",
+    "compare_selections",
     "find_games",
+    "judge_table",
     "load",
     "measure_multitasking",
     "named_orders",
@@ -27,11 +31,13 @@ __all__ = [
 ]
 
 _HOMES = {
+    "discovery.other_table": ("judge_table",),
     "game": ("named_orders", "read_selections"),
     "multitask": ("measure_multitasking",),
     "reading": ("find_games", "load"),
     "truth": ("read_truth",),
     "validation": ("Options", "Tolerance", "validate"),
+    "validation.other_tracker": ("compare_selections",),
 }
 
 

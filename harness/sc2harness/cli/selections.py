@@ -1,16 +1,18 @@
 """`sc2harness selections`: selections and control groups over time, or at one moment."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import astuple, fields
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from sc2harness.cli.common import emit, one_game
+from sc2harness.cli.common import FAILED, emit, one_game
 from sc2harness.cli.options import OnePath, Player, RowsFormat
 from sc2harness.clock import format_time, parse_time
 from sc2harness.errors import ConfigError
 from sc2harness.game import read_selections
-from sc2harness.model import ACTIVE_SELECTION
+from sc2harness.model import ACTIVE_SELECTION, Replay
 from sc2harness.selections.history import SelectedUnit, SelectionState, describe_state, describe_units
 
 _FIELDS = ("loop", "player_id", "user_id", "group", "unit_tags", "unit_types", "dead_tags")
@@ -28,9 +30,18 @@ def command(
         bool, typer.Option("--living", help="Leave out the dead units that a list still holds.")
     ] = False,
     output_format: RowsFormat = "text",
+    against: Annotated[
+        Path | None,
+        typer.Option("--against", metavar="FILE", help="Compare another tracker's rows with ours."),
+    ] = None,
 ) -> None:
     """Show selections and control groups over time, or at one moment."""
+    if against and (at is not None or living):
+        raise ConfigError("--against compares whole lists over the whole game, so without --at or --living")
     replay = one_game(path).load()
+    if against:
+        _compare(replay, against, player, output_format)
+        return
     history = read_selections(replay)
     rows: Iterable[_Row]
     if at is None:
@@ -61,6 +72,21 @@ def command(
         ]
         text = _moment(states, at.strip())
     emit(text if output_format == "text" else _data(rows, output_format))
+
+
+def _compare(replay: Replay, file: Path, player: int | None, output_format: str) -> None:
+    from sc2harness.reports.against import comparison_text
+    from sc2harness.reports.data import csv_lines, json_lines
+    from sc2harness.validation.other_tracker import SelectionDifference, compare_selections
+
+    compared = compare_selections(replay, file, player)
+    if output_format == "csv":
+        headers = [field.name for field in fields(SelectionDifference)]
+        emit(csv_lines(headers, map(astuple, compared.differences)))
+    else:
+        emit(comparison_text(compared) if output_format == "text" else json_lines(compared.differences))
+    if compared.differences:
+        raise typer.Exit(FAILED)
 
 
 def _moment(states: list[SelectionState], time: str) -> Iterator[str]:

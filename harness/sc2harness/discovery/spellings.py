@@ -1,0 +1,60 @@
+"""What another project's name for an ability means, whatever its case or prefix."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import product
+
+from sc2harness.tables.constants import by_hand
+from sc2harness.tables.model import Ability
+from sc2harness.unit_types import BUILDINGS, COUNTED, family
+
+Meaning = tuple[str, str | None]
+"""Our name for an ability, and the caster if the spelling names one, as `LiftBarracks` does."""
+
+
+@cache
+def plain(name: str) -> str:
+    """Without case, punctuation, or the pieces that projects spell differently."""
+    text = re.sub(r"[\W_]", "", name.lower())
+    for piece, same in by_hand("names")["same"].items():
+        text = text.replace(piece, same)
+    return text
+
+
+def _spellings(ability: Ability) -> Iterator[tuple[str, str | None]]:
+    names = by_hand("names")
+    core = ability.product or ability.name or ""
+    cores = {
+        core,
+        re.sub("^(Terran|Protoss|Zerg)(?=[A-Z])", "", core),
+        *names["aliases"].get(ability.name, ()),
+    }
+    casters = [
+        name for name in {*COUNTED, *BUILDINGS, ability.caster or ""} if family(name) == ability.caster
+    ]
+    for verb, core in product(["", *names["verbs"][ability.kind]], cores):
+        yield verb + core, None
+        for caster in casters:
+            yield caster + verb + core, ability.caster
+            yield verb + core + caster, ability.caster
+
+
+class Vocabulary:
+    """Every spelling of the given abilities. Only a whole name matches, so `CancelLair` is not a Lair."""
+
+    def __init__(self, abilities: Iterable[Ability]) -> None:
+        self._meanings: dict[str, set[Meaning]] = defaultdict(set)
+        for (name, _), ability in {(a.name or "", a.caster): a for a in abilities if a.name}.items():
+            for spelling, caster in _spellings(ability):
+                self._meanings[plain(spelling)].add((name, caster))
+
+    def meanings(self, name: str) -> set[Meaning]:
+        """All that `name` may stand for. `Stimpack` is both an upgrade and an ability."""
+        names = by_hand("names")
+        text = plain(re.split(r"[.:/]", name)[-1])
+        for prefix, suffix in product(["", *names["prefixes"]], ["", *names["suffixes"]]):
+            if found := self._meanings.get(text.removeprefix(plain(prefix)).removesuffix(plain(suffix))):
+                return found
+        return set()
