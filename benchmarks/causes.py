@@ -27,7 +27,8 @@ class Corrected(Emulation):
             minerals, gas = self._world.bank.minerals, self._world.bank.gas
             minerals.corrected += true.minerals - state.minerals
             gas.corrected += true.gas - state.gas
-            minerals.variance = gas.variance = 0
+            for belief in (self._estimate.minerals, self._estimate.gas):
+                belief.correct(loop, 0, belief.variance)
         if true and "supply" in self.told:
             self._world.supply_used = true.supply_used
         return state

@@ -8,16 +8,23 @@ from pytest import approx
 
 from sc2harness.emulator.agenda import Agenda
 from sc2harness.emulator.bank import Bank
+from sc2harness.inference.estimate import Estimate
 from tests.support.emulation import Bench
 
 RIPPLE = 10
 
 
 def bank_of(minerals, spread, gas=0, gas_spread=0):
-    rules = {"starting_minerals": minerals, "drift.minerals": 0, "drift.gas": 0, "bank_ripple": RIPPLE}
-    bank = Bank(Agenda(), rules)
-    bank.gas.mined, bank.minerals.variance, bank.gas.variance = gas, spread**2, gas_spread**2
-    return bank
+    agenda = Agenda()
+    bank = Bank(agenda, minerals)
+    bank.gas.granted = gas
+    estimate = Estimate(agenda, bank, {"drift.minerals": 0, "drift.gas": 0, "bank_ripple": RIPPLE})
+    estimate.minerals.learnt, estimate.gas.learnt = -(spread**2), -(gas_spread**2)
+    return estimate
+
+
+def means(estimate):
+    return estimate.minerals.account.balance(0), estimate.gas.account.balance(0)
 
 
 @given(st.integers(300, 500), st.integers(5, 60), st.sampled_from([0.02, 0.25, 1, 4, 200]))
@@ -28,7 +35,7 @@ def test_a_sign_gives_the_posterior_that_summing_over_every_balance_gives(price,
     enough = NormalDist(price - 2.5, RIPPLE).cdf
     weights = [prior.pdf(balance) * (1 + (odds - 1) * enough(balance)) for balance in balances]
     mean = fmean(balances, weights)
-    assert bank.balances() == approx((mean, 0), abs=0.01)
+    assert means(bank) == approx((mean, 0), abs=0.01)
     assert bank.minerals.variance == approx(fmean([(b - mean) ** 2 for b in balances], weights), rel=0.001)
 
 
@@ -36,15 +43,15 @@ def test_a_lack_of_gas_explains_a_refusal_and_leaves_the_minerals_alone():
     short_of_gas, rich_in_gas = bank_of(170, 30, 20, 5), bank_of(170, 30, 900, 5)
     for bank in (short_of_gas, rich_in_gas):
         bank.weigh((150, 125), 0.1)
-    assert short_of_gas.balances() == approx((170, 20))
-    assert rich_in_gas.balances()[0] < 150
-    assert rich_in_gas.balances()[1] == approx(900)
+    assert means(short_of_gas) == approx((170, 20))
+    assert means(rich_in_gas)[0] < 150
+    assert means(rich_in_gas)[1] == approx(900)
 
 
 def test_a_sign_that_is_far_from_the_estimate_is_put_down_to_something_else():
     bank = bank_of(900, 30)
     bank.weigh((50, 0), 0.1)
-    assert bank.balances() == approx((900, 0))
+    assert means(bank) == approx((900, 0))
 
 
 def after_a_long_wait(spare):
@@ -81,7 +88,7 @@ def test_the_second_number_that_an_add_on_takes_is_no_withheld_press():
     for withheld in (0, 1, 2):
         bench = after_a_long_wait(200)
         barracks = bench.building("Barracks", (30, 0))
-        bench.emulation._world.bank.gas.mined = 500
+        bench.emulation._world.bank.gas.granted = 500
         bench.order(1401, "BuildBarracksReactor", barracks, target=(30.5, 0.5), withheld=withheld)
         banks.append(bench.at(1402).minerals)
     assert banks[0] == banks[1] > banks[2]

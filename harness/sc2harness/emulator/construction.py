@@ -4,15 +4,13 @@ from functools import partial
 
 from sc2harness.emulator.mining import Mining, Site
 from sc2harness.emulator.workers import Task, Worker, Workers
-from sc2harness.emulator.world import Building, Place, World, distance
+from sc2harness.emulator.world import Building, Place, Request, World, distance
 from sc2harness.model import Race, TargetPoint, TargetUnit
 from sc2harness.orders import Order
 from sc2harness.unit_types import ADD_ONS, GAS_BUILDINGS, NO_WORKER_BUILDINGS
 
 _SAME_PLACE_CELLS = 2
 _DIAGONAL = 2**0.5
-_PATIENCE_LOOPS = 200
-"""If nothing has started this long after the worker should have arrived, the place was blocked."""
 
 
 class Construction:
@@ -32,13 +30,13 @@ class Construction:
     def _geyser(self, building: Building) -> Site | None:
         return self._mining.site_at(building) if building.unit_type in GAS_BUILDINGS else None
 
-    def ordered(self, order: Order) -> None:
+    def request(self, order: Order) -> Request | None:
         world, target, selected = self._world, order.target, self._workers.selected(order)
         if not order.product or not selected or not isinstance(target, TargetPoint | TargetUnit):
-            return
+            return None
         price = world.price_of(order.product)
 
-        def carry_out() -> bool:
+        def grant() -> bool:
             taken = any(distance(b, target) < 1 for b in world.buildings.values() if not b.flying)
             if taken or (order.queued and self._plans_at(target)):
                 return False
@@ -49,17 +47,16 @@ class Construction:
             self._watch(task, worker)
             return True
 
-        world.referee.judge(order, lambda: not order.repeat or world.affords(order, price), carry_out)
+        return Request(order, grant, price)
 
     def _watch(self, task: Task, worker: Worker) -> None:
-        agenda = self._world.agenda
-        if task.paid and worker.task is task and agenda.now >= worker.arrives_at + _PATIENCE_LOOPS:
+        """If nothing has started long after the worker should have arrived, the place was blocked."""
+        agenda, patience = self._world.agenda, round(self._world.rules["building_patience_loops"])
+        if task.paid and worker.task is task and agenda.now >= worker.arrives_at + patience:
             self._workers.abandon(task)
             self._workers.carry_on(worker)
         elif task.paid:
-            agenda.at(
-                max(worker.arrives_at, agenda.now) + _PATIENCE_LOOPS, partial(self._watch, task, worker)
-            )
+            agenda.at(max(worker.arrives_at, agenda.now) + patience, partial(self._watch, task, worker))
 
     def started(self, building: Building) -> None:
         if building.unit_type in ADD_ONS:

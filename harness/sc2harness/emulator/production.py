@@ -1,15 +1,14 @@
 """The queues of buildings: training, research and a building's own morph."""
 
-from collections import defaultdict, deque
 from collections.abc import Callable
 from functools import partial
 from math import ceil
 from operator import attrgetter
 
 from sc2harness.emulator.protocol import Finished
-from sc2harness.emulator.world import Building, Job, World
+from sc2harness.emulator.world import Building, Job, Request, World
 from sc2harness.orders import Order
-from sc2harness.unit_types import base_type, family
+from sc2harness.unit_types import family
 
 _NEEDS_TECH_LAB = frozenset({"Marauder", "Ghost", "SiegeTank", "Thor", "Raven", "Banshee", "Battlecruiser"})
 _ONE_AT_A_TIME = frozenset({"Mothership", "MothershipCore"})
@@ -25,9 +24,6 @@ _SUBGROUPS = (
     *("EngineeringBay", "Armory", "Nexus", "WarpGate", "Gateway", "RoboticsFacility", "Stargate", "Forge"),
 )
 """The order in which Tab visits them, as the orders given to mixed selections show. Others come later."""
-
-_MORPH_GRACE_LOOPS = 8
-"""The tracker ends a building's morph. If it has not this long after it is due, we missed a cancel."""
 
 
 def _slots(building: Building) -> int:
@@ -49,8 +45,6 @@ class Production:
     def __init__(self, world: World, on_birth: Callable[[str, Building], None]) -> None:
         self._world, self._on_birth = world, on_birth
         self._blocked: dict[Building, None] = {}
-        self.unpaid: dict[str, deque[int]] = defaultdict(deque)
-        """For each order refused for lack of money, the earliest loop at which it could have finished."""
         world.on_supply = self._unblock
 
     def _can_take(self, building: Building, order: Order) -> bool:
@@ -83,16 +77,11 @@ class Production:
             ends[ends.index(min(ends))] += job.loops_left
         return min(ends), -len(ends), building.has("TechLab"), len(building.queue)
 
-    def _earliest(self, order: Order) -> int:
-        return order.loop + round(self._world.loops_of(order) / self._world.rules["chrono_speed"])
-
-    def ordered(self, order: Order) -> None:
-        world, product = self._world, order.product or ""
+    def request(self, order: Order) -> Request | None:
+        world = self._world
         if order.ability and order.ability.kind == "research" and order.name not in world.constants.loops:
-            return  # No game has shown how long it takes, so it stays an unmatched upgrade.
-        likely = partial(world.affords, order, world.price_of(product))
-        if not world.referee.judge(order, likely, partial(self._enqueue, order)) and not likely():
-            self.unpaid[base_type(product)].append(self._earliest(order))
+            return None  # No game has shown how long it takes, so it stays an unmatched upgrade.
+        return Request(order, partial(self._enqueue, order), world.price_of(order.product or ""))
 
     def _has_or_makes(self, product: str) -> bool:
         world = self._world
@@ -109,10 +98,13 @@ class Production:
         building = min(able, key=self._wait)
         world.bank.pay(price)
         supply = world.supply_of(product) if kind == "train" else 0
-        loops = world.loops_of(order) + (_MORPH_GRACE_LOOPS if kind == "building_morph" else 0)
+        loops = world.loops_of(order)
+        if kind == "building_morph":
+            # The tracker ends a building's morph. If it has not a little after it is due, we missed a cancel.
+            loops += round(world.rules["morph_patience_loops"])
         if building.unit_type == "Gateway" and "WarpGateResearch" in world.researched:
             loops = round(loops / world.rules["gateway_speed_after_research"])
-        building.queue.append(Job(kind, product, price, supply, loops, self._earliest(order)))
+        building.queue.append(Job(kind, product, price, supply, loops, order))
         self.plan(building)
         return True
 

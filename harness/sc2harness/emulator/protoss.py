@@ -5,7 +5,7 @@ from functools import partial
 
 from sc2harness.emulator.protocol import UnitLost
 from sc2harness.emulator.race import RaceRules
-from sc2harness.emulator.world import Building, Place, distance
+from sc2harness.emulator.world import Building, Place, Request, distance
 from sc2harness.model import TargetPoint, TargetUnit
 from sc2harness.orders import Order
 
@@ -39,21 +39,22 @@ class Protoss(RaceRules):
         for building in self.world.buildings.values():
             self.finished(building)
 
-    def ordered(self, order: Order) -> None:
+    def ordered(self, order: Order) -> Request | None:
         if order.name == "ChronoBoost" and isinstance(order.target, TargetUnit):
-            self._boost(order, order.target)
-        elif (
+            return self._boost(order, order.target)
+        if (
             order.ability
             and order.ability.kind == "warp_in"
             and isinstance(order.target, TargetPoint | TargetUnit)
         ):
-            self._warp_in(order, order.target)
-        elif order.name == "StrategicRecall":
+            return self._warp_in(order, order.target)
+        if order.name == "StrategicRecall":
             nexuses = [b for b in self.world.selected(order.selection) if b.family == "Nexus" and b.finished]
             if not order.repeat:
-                self.world.cast(order, nexuses, self.world.rules["ability_energy"], lambda: None)
+                return self.world.cast(order, nexuses, self.world.rules["ability_energy"], lambda: None)
         elif order.name == "MorphMothership" and not order.repeat:
             self._morph_core(order)
+        return None
 
     def _morph_core(self, order: Order) -> None:
         world = self.world
@@ -78,12 +79,12 @@ class Protoss(RaceRules):
             self._cooling[building] = self._cooldown(building), world.agenda.now
             self.production.set_speed(building, speed)
 
-    def _boost(self, order: Order, target: TargetUnit) -> None:
+    def _boost(self, order: Order, target: TargetUnit) -> Request | None:
         world = self.world
         building = world.buildings.get(target.unit_tag)
         nexuses = [b for b in world.selected(order.selection) if b.family == "Nexus" and b.finished]
         if building is None or not nexuses:
-            return
+            return None
         if loops := round(world.rules["chrono_loops"]):
 
             def boost() -> None:
@@ -91,16 +92,18 @@ class Protoss(RaceRules):
                 world.agenda.after(loops, partial(self._pace, building))
                 self._pace(building)
 
-            world.cast(order, nexuses, world.rules["chrono_energy"], boost)
-        elif building not in self._boosted_by.values():
+            self._pace(building)
+            return world.cast(order, nexuses, world.rules["chrono_energy"], boost)
+        if building not in self._boosted_by.values():
             # The Nexus that has gone longest without moving its boost does so now.
             nexus = next((n for n in self._boosted_by if n in nexuses), nexuses[0])
             left = self._boosted_by.pop(nexus, nexus)
             self._boosted_by[nexus] = building
             self._pace(left)
         self._pace(building)
+        return None
 
-    def _warp_in(self, order: Order, place: TargetPoint | TargetUnit) -> None:
+    def _warp_in(self, order: Order, place: TargetPoint | TargetUnit) -> Request:
         world, product = self.world, order.product or ""
         rules, price, supply = world.rules, world.price_of(product), world.supply_of(product)
         gates = [
@@ -109,14 +112,7 @@ class Protoss(RaceRules):
             if b.unit_type == "WarpGate" and b not in self._unpowered
         ]
 
-        def likely() -> bool:
-            return any(self._cooldown(gate) <= 0 for gate in gates) and world.affords(order, price, supply)
-
-        def carry_out() -> bool:
-            # The client checks the place, but cannot see the warp-ins that began within its delay.
-            unseen = (other for other in self._warping if other.loop > order.loop - world.referee.delay)
-            if any(distance(other, place) < rules["warp_in_spacing"] for other in unseen):
-                return False
+        def grant() -> bool:
             if gate := min(gates, key=lambda gate: max(0, self._cooldown(gate)), default=None):
                 self._cooling[gate] = rules[f"warp_cooldown.{product}"], world.agenda.now
             world.bank.pay(price)
@@ -126,7 +122,12 @@ class Protoss(RaceRules):
             world.agenda.at(order.loop + round(loops), partial(self._arrive, unit))
             return True
 
-        world.referee.judge(order, likely, carry_out)
+        return Request(order, grant, price, supply, lambda: any(self._cooldown(gate) <= 0 for gate in gates))
+
+    def warping_at(self, place: Place, since: int) -> bool:
+        """Whether a warp-in that began after `since` stands in the way of one at this place."""
+        spacing = self.world.rules["warp_in_spacing"]
+        return any(unit.loop > since and distance(unit, place) < spacing for unit in self._warping)
 
     def _is_slow(self, place: Place) -> bool:
         """A Pylon is slow unless its field covers a Nexus, even an unfinished one, or a Warp Gate.

@@ -2,9 +2,9 @@
 
 from sc2harness.emulator.mining import Mining
 from sc2harness.emulator.production import Production
-from sc2harness.emulator.protocol import SelectionChanged, Setup, UnitLost, UnitsSeen
+from sc2harness.emulator.protocol import Setup, UnitLost
 from sc2harness.emulator.workers import Workers
-from sc2harness.emulator.world import Building, World
+from sc2harness.emulator.world import Building, Request, World
 from sc2harness.orders import Order
 
 
@@ -21,14 +21,8 @@ class RaceRules:
     def begin(self) -> None:
         pass
 
-    def ordered(self, order: Order) -> None:
-        pass
-
-    def seen(self, event: UnitsSeen) -> None:
-        pass
-
-    def selected(self, event: SelectionChanged) -> None:
-        pass
+    def ordered(self, order: Order) -> Request | None:
+        return None
 
     def started(self, building: Building) -> None:
         pass

@@ -2,10 +2,8 @@
 
 from functools import partial
 
-from sc2harness.emulator.census import Census
-from sc2harness.emulator.protocol import UnitLost, UnitsSeen
 from sc2harness.emulator.race import RaceRules
-from sc2harness.emulator.world import Building, distance
+from sc2harness.emulator.world import Building, Request, distance
 from sc2harness.model import TargetPoint, TargetUnit
 from sc2harness.orders import Order
 from sc2harness.unit_types import ADD_ONS
@@ -16,38 +14,34 @@ _ADD_ON_OFFSET = 3
 _ORBITAL_ABILITIES = ("MULE", "ScannerSweep", "SupplyDrop")
 _FLIGHT = ("Land", "Smart", "Move", "Stop")
 _DROP_LOOPS = 64
-_ADD_ON_PATIENCE = 480
 
 
 class Terran(RaceRules):
     def begin(self) -> None:
-        self._census = Census(self.setup, self.world, self.production)
         self._landed: dict[Building, int] = {}
         self._landing: set[Building] = set()
         self._planned: dict[Building, Order] = {}
 
-    def ordered(self, order: Order) -> None:
+    def ordered(self, order: Order) -> Request | None:
         world, target = self.world, order.target
         if order.name in _ORBITAL_ABILITIES:
             orbitals = [b for b in world.selected(order.selection) if b.unit_type == "OrbitalCommand"]
             depot = world.buildings.get(target.unit_tag) if isinstance(target, TargetUnit) else None
             if order.name != "SupplyDrop" or (depot and not depot.extra_supply):
-                world.cast(
+                return world.cast(
                     order, orbitals, world.rules["ability_energy"], partial(self._call_down, order, depot)
                 )
         elif order.name == "ArmNuke" and not order.repeat:
             world.bank.pay(world.price_of("Nuke"))
         elif order.ability and order.ability.kind == "add_on":
-            price = world.price_of(order.product or "")
-            world.referee.judge(
-                order, partial(world.affords, order, price), partial(self._plan_add_on, order)
-            )
+            return Request(order, partial(self._plan_add_on, order), world.price_of(order.product or ""))
         elif order.name in _FLIGHT and not order.queued:
             fliers = [b for b in world.selected(order.selection) if b.flying]
             if order.name == "Land" and order.ability and isinstance(target, TargetPoint):
                 fliers = self._send([b for b in fliers if b.family == order.ability.caster], target)
             for flier in fliers:
                 self._drop_plan(flier)
+        return None
 
     def _send(self, fliers: list[Building], target: TargetPoint) -> list[Building]:
         """The tracker does not say where a building lands, so the order must."""
@@ -76,7 +70,8 @@ class Terran(RaceRules):
         self._planned[host] = order
         world.bank.pay(world.price_of(order.product))
         world.agenda.after(
-            _ADD_ON_PATIENCE, lambda: self._drop_plan(host) if self._planned.get(host) is order else None
+            world.rules["add_on_patience_loops"],
+            lambda: self._drop_plan(host) if self._planned.get(host) is order else None,
         )
         return True
 
@@ -149,10 +144,3 @@ class Terran(RaceRules):
     def building_lost(self, building: Building) -> None:
         if building.unit_type in ADD_ONS:
             self._detach(building)
-
-    def seen(self, event: UnitsSeen) -> None:
-        self._census.seen(event)
-
-    def unit_lost(self, event: UnitLost) -> bool:
-        self._census.met(event.unit_tag, event.unit_type)
-        return False

@@ -1,16 +1,14 @@
 """Where each worker is and what it is doing, as far as the orders tell.
 
-An emulated worker has no tag until the player selects one that we have not met. The worker that is
-nearest to the camera then takes that tag.
+A new worker has no tag, and so takes no orders, until it is given one.
 """
 
 from collections import deque
 from dataclasses import dataclass, field
 from functools import partial
 
-from sc2harness.clock import LOOPS_PER_MINUTE
 from sc2harness.emulator.mining import Mining, Site
-from sc2harness.emulator.protocol import Setup, UnitsSeen
+from sc2harness.emulator.protocol import Setup
 from sc2harness.emulator.world import Building, Place, World, distance
 from sc2harness.model import Target, TargetPoint, TargetUnit
 from sc2harness.orders import Order
@@ -20,14 +18,10 @@ _GATHERS = frozenset({"Smart", "Gather"})
 _BUSY = frozenset({"Attack", "Patrol", "Repair"})
 _MOVES = _GATHERS | _BUSY | {"Move", "ScanMove"}
 _STOPS = frozenset({"Stop", "HoldPosition", "Halt"})
-_SCREEN_CELLS = 16
 _REACH_CELLS = 3
 """A worker reaches a site this far from its middle."""
 
 _BASE_CELLS = 9
-_STEP_LOOPS = 64
-"""A worker that is moved within its base goes on counting as a gatherer for this long."""
-
 _TURN_LOOPS = 32
 """A worker turns twice on each trip, so never more often than this."""
 
@@ -70,57 +64,37 @@ class Workers:
     def __init__(self, world: World, mining: Mining, setup: Setup) -> None:
         self._world, self._mining = world, mining
         self._by_tag: dict[int, Worker] = {}
-        self._untagged: list[Worker] = []
+        self.untagged: list[Worker] = []
         self._gone: set[int] = set()
-        self._starting = {unit.unit_tag for unit in setup.units if unit.unit_type in WORKERS}
-        links = setup.table.unit_links
-        self._link = next((link for link, name in links.items() if WORKERS.get(name) == setup.race), None)
         for unit in setup.units:
-            if unit.unit_tag in self._starting:
+            if unit.unit_type in WORKERS:
                 self._by_tag[unit.unit_tag] = worker = Worker(unit.x, unit.y)
                 if base := mining.base_near(unit):
                     worker.task = Task(base, base)
                     self._start_shift(worker, base, round(world.rules["opening_trip_loops"]))
 
     def everyone(self) -> list[Worker]:
-        return [*self._by_tag.values(), *self._untagged]
+        return [*self._by_tag.values(), *self.untagged]
 
     def selected(self, order: Order) -> list[Worker]:
         return [self._by_tag[tag] for tag in order.selection if tag in self._by_tag]
 
     def born(self, at: Place, rally: Target | None) -> None:
-        self._untagged.append(worker := Worker(at.x, at.y))
+        self.untagged.append(worker := Worker(at.x, at.y))
         base = self._mining.base_near(at)
         usual = Task(base, base) if base else None
         self.assign(worker, self._task(rally, gathers=True) if rally else usual)
 
-    def seen(self, event: UnitsSeen) -> None:
-        for tag, link in zip(event.unit_tags, event.unit_links, strict=True):
-            if tag in self._starting and event.loop < LOOPS_PER_MINUTE:
-                self._link = link  # Surer than the table, and too early for a Drone to be burrowed.
-            elif link == self._link and tag not in self._by_tag and tag not in self._gone:
-                camera = TargetPoint(*event.camera) if event.camera else None
-                if camera and not self._untagged:
-                    # We missed this worker's birth, which is no reason to miss what it does.
-                    self.born(camera, None)
-                if self._untagged:
-                    self._tag(min(reversed(self._untagged), key=partial(self._unlikeliness, camera)), tag)
+    def knows(self, unit_tag: int) -> bool:
+        return unit_tag in self._by_tag or unit_tag in self._gone
 
-    def _unlikeliness(self, camera: Place | None, worker: Worker) -> tuple[bool, int, float]:
-        """Players pick from the screen: an idle worker first, and one in gas last."""
-        far = distance(self.position(worker), camera) if camera else 0
-        in_gas = worker.shift is not None and worker.shift.site.gas_left is not None
-        return far > _SCREEN_CELLS, bool(worker.task) + in_gas, far
-
-    def _tag(self, worker: Worker, unit_tag: int) -> None:
-        self._untagged.remove(worker)
+    def tag(self, worker: Worker, unit_tag: int) -> None:
+        self.untagged.remove(worker)
         self._by_tag[unit_tag] = worker
 
     def lost(self, unit_tag: int, place: Place) -> None:
-        if unit_tag not in self._by_tag and self._untagged:
-            self._tag(
-                min(self._untagged, key=lambda worker: distance(self.position(worker), place)), unit_tag
-            )
+        if unit_tag not in self._by_tag and self.untagged:
+            self.tag(min(self.untagged, key=lambda worker: distance(self.position(worker), place)), unit_tag)
         self._gone.add(unit_tag)
         if worker := self._by_tag.pop(unit_tag, None):
             self.assign(worker, None)
@@ -179,7 +153,7 @@ class Workers:
         if now - worker.turned_at >= _TURN_LOOPS and site.gas_left is None and site.workers:
             worker.turned_at = now
             saved_loops = self._world.rules["quick_turn_loops"]
-            self._world.bank.minerals.mined += site.per_loop / site.workers * saved_loops
+            self._world.bank.minerals.granted += site.per_loop / site.workers * saved_loops
 
     def abandon(self, task: Task) -> None:
         """The game gives back the price of a building that will now never be started."""
@@ -211,7 +185,7 @@ class Workers:
             and not (task.site or task.builds or task.busy)
             and distance(site, task.place) < _BASE_CELLS
         ):
-            worker.arrives_at += _STEP_LOOPS
+            worker.arrives_at += round(rules["step_loops"])
         else:
             self._end_shift(worker)
             if task is None:

@@ -9,7 +9,6 @@ from typing import Protocol
 from sc2harness.emulator.agenda import Agenda
 from sc2harness.emulator.bank import Bank, Price
 from sc2harness.emulator.protocol import Finished, Setup
-from sc2harness.emulator.referee import Referee
 from sc2harness.errors import EmulatorError
 from sc2harness.model import Tags, TargetPoint, TargetUnit, position_step
 from sc2harness.orders import Order
@@ -31,6 +30,20 @@ def distance(a: Place, b: Place) -> float:
 
 
 @dataclass(slots=True, eq=False)
+class Request:
+    """An order that the game may refuse, with what it needs. Nothing comes of it until it is granted."""
+
+    order: Order
+    grant: Callable[[], bool]
+    """Carries it out, whatever the bank holds. False where nothing that is selected can."""
+    price: Price = (0, 0)
+    supply: float = 0
+    """What must be free at once. An item in a queue waits for its supply instead."""
+    ready: Callable[[], bool] | None = None
+    """Whether a caster has the energy, or a Warp Gate has cooled down."""
+
+
+@dataclass(slots=True, eq=False)
 class Job:
     """One item in a building's queue."""
 
@@ -39,8 +52,7 @@ class Job:
     price: Price
     supply: float
     loops_left: float
-    earliest: int
-    """Before this loop it cannot be finished, even with no queue ahead of it and a boost."""
+    order: Order
     running_since: int | None = None
 
 
@@ -87,7 +99,7 @@ class World:
         self.rules = setup.constants.rules
         self.position_step = position_step(setup.base_build)
         self.agenda = Agenda()
-        self.bank = Bank(self.agenda, self.rules)
+        self.bank = Bank(self.agenda, self.rules["starting_minerals"])
         self.buildings = {
             unit.unit_tag: Building(unit.unit_tag, unit.unit_type, unit.x, unit.y, finished=True)
             for unit in setup.units
@@ -99,7 +111,6 @@ class World:
         self.births: list[Finished] = []
         self.upgrades: list[Finished] = []
         self.researched: set[str] = set()
-        self.referee = Referee(self.agenda)
         self.cocooned_overlords = 0
         self.on_supply: Callable[[], None] = lambda: None
         """Called when there may be room for more."""
@@ -152,19 +163,6 @@ class World:
         self.supply_used -= supply
         self.on_supply()
 
-    def affords(self, order: Order, price: Price, supply: float = 0) -> bool:
-        """Whether an order that came hard on another's heels probably took effect.
-
-        Our bank is an estimate, so a second tap gets some slack. A held key runs until it fails.
-        """
-        held = (
-            order.repeat
-            and not self.referee.lockstep
-            and order.loop - self.referee.last_taken < self.rules["tap_loops"]
-        )
-        slack = self.rules["held_key_slack" if held else "bank_slack"]
-        return self.bank.lacks(price) <= slack and self.has_room(supply)
-
     def born(self, product: str, count: int = 1) -> None:
         name = base_type(product)
         if name in COUNTED:
@@ -181,18 +179,21 @@ class World:
             self.units[name] -= 1
         return present
 
-    def cast(self, order: Order, casters: list[Building], cost: float, effect: Callable[[], None]) -> None:
+    def cast(
+        self, order: Order, casters: list[Building], cost: float, effect: Callable[[], None]
+    ) -> Request | None:
         """An ability that costs energy. The caster that has the most pays."""
         now = self.agenda.now
         for caster in casters:
             gained = (now - caster.energy_loop) * self.rules["energy_per_loop"]
             caster.energy, caster.energy_loop = min(caster.energy + gained, self.rules["max_energy"]), now
 
-        def carry_out() -> bool:
+        def grant() -> bool:
             richest = max(casters, key=lambda caster: caster.energy)
             richest.energy = max(0, richest.energy - cost)
             effect()
             return True
 
-        if casters:
-            self.referee.judge(order, lambda: any(caster.energy >= cost for caster in casters), carry_out)
+        return (
+            Request(order, grant, ready=lambda: any(c.energy >= cost for c in casters)) if casters else None
+        )

@@ -4,10 +4,10 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
 from sc2harness.clock import format_time
-from sc2harness.emulator import Emulation
 from sc2harness.emulator.protocol import EmulatorFactory
 from sc2harness.errors import EmulatorError, TableError
 from sc2harness.game import Game
+from sc2harness.inference import Emulation
 from sc2harness.model import Player, Replay, UserLeft
 from sc2harness.orders import Order
 from sc2harness.tables import load_tables

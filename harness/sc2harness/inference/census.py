@@ -6,20 +6,31 @@ have made, one such order took effect after all. Without a refused order nothing
 This suits Terran only. Protoss hallucinations are selected like real units, and Zerg eggs say more.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict, deque
 
-from sc2harness.emulator.production import Production
 from sc2harness.emulator.protocol import Setup, UnitsSeen
-from sc2harness.emulator.world import World
+from sc2harness.emulator.world import Request, World
+from sc2harness.inference.referee import Reason, Referee
+from sc2harness.orders import Order
 from sc2harness.unit_types import COUNTED, base_type
 
 
 class Census:
-    def __init__(self, setup: Setup, world: World, production: Production) -> None:
-        self._world, self._production = world, production
+    def __init__(self, setup: Setup, world: World, referee: Referee) -> None:
+        self._world, self._referee = world, referee
+        self._unpaid: dict[str, deque[Request]] = defaultdict(deque)
         self._types = {link: name for link, name in setup.table.unit_links.items() if name in COUNTED}
         self._known = {unit.unit_tag for unit in setup.units}
         self._shown: Counter[str] = Counter()
+
+    def _earliest(self, order: Order) -> int:
+        """Before this loop it cannot be finished, even with no queue ahead of it and a boost."""
+        return order.loop + round(self._world.loops_of(order) / self._world.rules["chrono_speed"])
+
+    def refused(self, request: Request) -> None:
+        ability = request.order.ability
+        if ability and ability.kind == "train" and not self._referee.affords(request):
+            self._unpaid[base_type(ability.product or "")].append(request)
 
     def seen(self, event: UnitsSeen) -> None:
         # A unit that is selected alone may be the enemy's.
@@ -34,14 +45,13 @@ class Census:
         world, name = self._world, base_type(unit_type)
         self._known.add(unit_tag)
         self._shown[name] += 1
-        unpaid, now = self._production.unpaid[name], world.agenda.now
-        if not unpaid or unpaid[0] > now:
+        unpaid, now = self._unpaid[name], world.agenda.now
+        if not unpaid or self._earliest(unpaid[0].order) > now:
             return
         jobs = (job for building in world.buildings.values() for job in building.queue)
-        late = sum(base_type(job.product) == name and job.earliest <= now for job in jobs)
+        late = sum(base_type(job.product) == name and self._earliest(job.order) <= now for job in jobs)
         if self._shown[name] > world.made[name] + late:
-            unpaid.popleft()
-            world.referee.refusals -= 1
+            self._referee.rule(unpaid.popleft(), Reason.SHOWED_ITSELF)
             world.bank.pay_late(world.price_of(name))
             world.supply_used += world.supply_of(name)
             world.born(name)

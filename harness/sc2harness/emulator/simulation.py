@@ -1,4 +1,4 @@
-"""Our emulator: hands each input to the rules that it concerns."""
+"""Hands each input to the rules that it concerns."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -6,12 +6,11 @@ from typing import Any
 from sc2harness.emulator import protocol
 from sc2harness.emulator.construction import Construction
 from sc2harness.emulator.mining import Mining
-from sc2harness.emulator.presses import Presses
 from sc2harness.emulator.production import MORPHS_FROM, Production
 from sc2harness.emulator.protoss import Protoss
 from sc2harness.emulator.terran import Terran
 from sc2harness.emulator.workers import Workers
-from sc2harness.emulator.world import Building, World
+from sc2harness.emulator.world import Building, Request, World
 from sc2harness.emulator.zerg import Zerg
 from sc2harness.model import TargetPoint, TargetUnit
 from sc2harness.orders import Order
@@ -26,8 +25,8 @@ _CANCELS = {
 }
 
 
-class Emulation:
-    """Plays one player's economy and production. It implements `protocol.Emulator`."""
+class Simulation:
+    """One player's economy and production, given orders that all took effect."""
 
     def __init__(self, setup: protocol.Setup) -> None:
         self._world = world = World(setup)
@@ -35,7 +34,6 @@ class Emulation:
         self._workers = Workers(world, self._mining, setup)
         self._construction = Construction(world, self._mining, self._workers, setup.race)
         self._production = Production(world, self._trained)
-        self._presses = Presses(world)
         self._race = _RACES[setup.race](setup, world, self._mining, self._workers, self._production)
         self._handlers: dict[type, Callable[[Any], None]] = {
             Order: self._ordered,
@@ -68,25 +66,27 @@ class Emulation:
             world.supply_cap,
             births,
             upgrades,
-            world.referee.refusals,
-            world.bank.overdrafts,
+            overdrafts=world.bank.overdrafts,
         )
 
     def _ordered(self, order: Order) -> None:
+        if request := self._take(order):
+            request.grant()
+
+    def _take(self, order: Order) -> Request | None:
+        """Carries out what the game never refuses, and returns anything else."""
         kind, name = order.ability.kind if order.ability else None, order.name
-        self._world.referee.ordered(order)
-        self._presses.ordered(order)
         if kind == "build" and order.ability and order.ability.caster in WORKERS:
-            self._construction.ordered(order)
-        elif kind in ("train", "research") or (kind == "building_morph" and order.product in MORPHS_FROM):
-            self._production.ordered(order)
-        elif name in _CANCELS:
+            return self._construction.request(order)
+        if kind in ("train", "research") or (kind == "building_morph" and order.product in MORPHS_FROM):
+            return self._production.request(order)
+        if name in _CANCELS:
             self._production.cancel(order, _CANCELS[name])
         elif name:
             self._workers.ordered(order)
             if name in ("Smart", "RallyWorkers"):
                 self._rally(order)
-        self._race.ordered(order)
+        return self._race.ordered(order)
 
     def _rally(self, order: Order) -> None:
         target = order.target
@@ -104,13 +104,10 @@ class Emulation:
             self._workers.born(building, building.rally)
 
     def _selected(self, event: protocol.SelectionChanged) -> None:
-        self._world.referee.selected(event)
-        self._race.selected(event)
+        """No rule depends on it."""
 
     def _seen(self, event: protocol.UnitsSeen) -> None:
-        self._world.referee.seen(event)
-        self._workers.seen(event)
-        self._race.seen(event)
+        """No rule depends on it."""
 
     def _started(self, event: protocol.BuildingStarted) -> None:
         building = Building(event.unit_tag, event.unit_type, event.x, event.y, finished=False)
@@ -128,7 +125,6 @@ class Emulation:
     def _changed(self, event: protocol.BuildingChanged) -> None:
         if building := self._world.buildings.get(event.unit_tag):
             old_type = building.unit_type
-            self._world.referee.changed(event.unit_tag)
             building.become(event.unit_type)
             if MORPHS_FROM.get(event.unit_type) == old_type:
                 self._production.morphed(building)
@@ -143,7 +139,6 @@ class Emulation:
 
     def _lost(self, event: protocol.UnitLost) -> None:
         world, name = self._world, base_type(event.unit_type)
-        world.referee.changed(event.unit_tag)
         if building := world.buildings.pop(event.unit_tag, None):
             # It was cancelled, or salvaged.
             if not event.killed and (not event.finished or building.family == "Bunker"):

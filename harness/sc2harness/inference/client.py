@@ -1,0 +1,60 @@
+"""How old the state is that a player's client sees, measured by how soon its selections echo the game."""
+
+from collections import deque
+from collections.abc import Mapping
+from statistics import median_low
+
+from sc2harness.emulator.agenda import Agenda
+from sc2harness.emulator.protocol import SelectionChanged, UnitsSeen
+from sc2harness.model import Tags
+from sc2harness.orders import Order
+
+
+class Client:
+    def __init__(self, agenda: Agenda, rules: Mapping[str, float]) -> None:
+        self._agenda, self._rules = agenda, rules
+        self._echoes: deque[int] = deque(maxlen=round(rules["echoes"]))
+        self._unshown: dict[int, int] = {}
+        """Selected units that died or changed, with the loop, until the client shows it."""
+        self._selection: Tags = ()
+        self._selected_at: int | None = None
+        self._selections = self._instant_orders = 0
+        self.delay = round(rules["unmeasured_delay"])
+        """The most loops by which the client lags behind the game."""
+
+    def echoed(self, loop: int) -> None:
+        """The client has just shown, in a selection delta, something that happened at `loop`."""
+        if (echo := self._agenda.now - loop) <= self._rules["longest_echo"]:
+            self._echoes.append(echo)
+            self.delay = median_low(self._echoes) + round(self._rules["echo_margin"])
+
+    def changed(self, unit_tag: int) -> None:
+        if unit_tag in self._selection:
+            self._unshown[unit_tag] = self._agenda.now
+
+    def seen(self, event: UnitsSeen) -> None:
+        if event.again and event.again[0] in self._unshown:
+            self.echoed(self._unshown.pop(event.again[0]))
+
+    def selected(self, event: SelectionChanged) -> None:
+        if self._unshown:
+            gone = set(self._selection).difference(event.unit_tags)
+            if gone and event.unit_tags and gone <= self._unshown.keys():
+                self.echoed(self._unshown[min(gone)])
+            self._unshown = {tag: loop for tag, loop in self._unshown.items() if tag in event.unit_tags}
+        self._selection, self._selected_at = event.unit_tags, event.loop
+        self._selections += 1
+
+    def ordered(self, order: Order) -> None:
+        if self._selected_at == order.loop:
+            self._instant_orders += 1
+            self._selected_at = None
+
+    @property
+    def lockstep(self) -> bool:
+        """A bot selects and orders in one loop, and the game waits for it, so its view is hardly old."""
+        return self._instant_orders > self._rules["lockstep_share"] * self._selections + 1
+
+    def saw_until(self, order: Order) -> int:
+        """The last loop that the client had surely seen when it sent the order."""
+        return order.loop - (round(self._rules["lockstep_delay"]) if self.lockstep else self.delay)

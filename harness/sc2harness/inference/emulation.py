@@ -1,0 +1,86 @@
+"""Our complete emulator: the rules of the game, with a referee to say which orders took effect."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from sc2harness.emulator import protocol
+from sc2harness.emulator.protoss import Protoss
+from sc2harness.emulator.simulation import Simulation
+from sc2harness.emulator.world import Request
+from sc2harness.emulator.zerg import Morph, Zerg
+from sc2harness.inference.census import Census
+from sc2harness.inference.client import Client
+from sc2harness.inference.eggs import EggWatch
+from sc2harness.inference.estimate import Estimate
+from sc2harness.inference.presses import Presses
+from sc2harness.inference.referee import Referee, Verdict
+from sc2harness.inference.worker_tags import WorkerTags
+from sc2harness.model import TargetPoint, TargetUnit
+from sc2harness.orders import Order
+
+
+class Emulation(Simulation):
+    """Plays one player's economy and production from every press. It implements `protocol.Emulator`."""
+
+    def __init__(self, setup: protocol.Setup) -> None:
+        super().__init__(setup)
+        world, race = self._world, self._race
+        self._client = client = Client(world.agenda, world.rules)
+        self._referee = referee = Referee(world, client)
+        self._estimate = bank = Estimate(world.agenda, world.bank, world.rules)
+        self._presses = Presses(world, client, referee, bank)
+        self._worker_tags = WorkerTags(setup, self._workers)
+        self._census = Census(setup, world, referee) if setup.race == "Terran" else None
+        self._eggs = EggWatch(setup, race, client, referee, bank) if isinstance(race, Zerg) else None
+
+    @property
+    def verdicts(self) -> list[Verdict]:
+        """One for each order so far that the game could have refused. Later evidence may overturn it."""
+        return list(self._referee.verdicts.values())
+
+    def advance(self, loop: int, inputs: Sequence[protocol.Input]) -> protocol.State:
+        state = super().advance(loop, inputs)
+        state.refusals = self._referee.refusals
+        return state
+
+    def _ordered(self, order: Order) -> None:
+        self._client.ordered(order)
+        self._presses.ordered(order)
+        request = self._take(order)
+        if self._eggs and isinstance(request, Morph):
+            self._eggs.judge(request)
+        elif request:
+            verdict = self._referee.judge(request, partial(self._grant, request))
+            if self._census and not verdict.took_effect:
+                self._census.refused(request)
+
+    def _grant(self, request: Request) -> bool:
+        """The client checks a warp-in's place, but cannot see those that began within its delay."""
+        order, race = request.order, self._race
+        if isinstance(race, Protoss) and order.ability and order.ability.kind == "warp_in":
+            assert isinstance(order.target, TargetPoint | TargetUnit)
+            if race.warping_at(order.target, since=order.loop - self._client.delay):
+                return False
+        return request.grant()
+
+    def _selected(self, event: protocol.SelectionChanged) -> None:
+        self._client.selected(event)
+        if self._eggs:
+            self._eggs.selected(event)
+
+    def _seen(self, event: protocol.UnitsSeen) -> None:
+        self._client.seen(event)
+        self._worker_tags.seen(event)
+        if witness := self._eggs or self._census:
+            witness.seen(event)
+
+    def _changed(self, event: protocol.BuildingChanged) -> None:
+        if event.unit_tag in self._world.buildings:
+            self._client.changed(event.unit_tag)
+        super()._changed(event)
+
+    def _lost(self, event: protocol.UnitLost) -> None:
+        self._client.changed(event.unit_tag)
+        if self._census and event.unit_tag not in self._world.buildings:
+            self._census.met(event.unit_tag, event.unit_type)
+        super()._lost(event)

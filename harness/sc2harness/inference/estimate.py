@@ -1,0 +1,61 @@
+"""How sure we are of the bank.
+
+What is paid is known, but the income is an estimate. So each balance is the mean of a normal
+distribution, which widens with mining and narrows with each sign of what the player could afford.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from math import prod, sqrt
+from statistics import NormalDist
+
+from sc2harness.emulator.agenda import Agenda
+from sc2harness.emulator.bank import Account, Bank, Price
+
+_NORMAL = NormalDist()
+_HALF_A_LOAD = 2.5
+"""The real bank moves in steps of a worker's load, and a balance equal to the price is enough."""
+
+
+@dataclass(slots=True)
+class Belief:
+    account: Account
+    drift: float
+    """The variance that each unit mined adds."""
+    learnt: float = 0
+    """The variance that signs have taken away."""
+
+    @property
+    def variance(self) -> float:
+        return max(0, self.account.mined * self.drift - self.learnt)
+
+    def correct(self, loop: int, amount: float, narrowing: float = 0) -> None:
+        self.account.corrected += max(amount, -self.account.balance(loop))
+        self.learnt += min(narrowing, self.variance)
+
+
+class Estimate:
+    def __init__(self, agenda: Agenda, bank: Bank, rules: Mapping[str, float]) -> None:
+        self._agenda, self._ripple = agenda, rules["bank_ripple"]
+        self.minerals = Belief(bank.minerals, rules["drift.minerals"])
+        self.gas = Belief(bank.gas, rules["drift.gas"])
+
+    def weigh(self, price: Price, odds: float, loops_ago: int = 0) -> None:
+        """Bayes' rule, for a sign that is `odds` times as likely if the price could be paid as if not.
+
+        Each account takes the exact mean and variance of its posterior. `loops_ago` takes back income only.
+        """
+        now, sides = self._agenda.now, []
+        for belief, amount in zip((self.minerals, self.gas), price, strict=True):
+            if amount:
+                account = belief.account
+                account.earn(now, account.per_loop)
+                variance = belief.variance
+                spread = sqrt(variance + self._ripple**2)
+                margin = (account.balance(now - loops_ago) - amount + _HALF_A_LOAD) / spread
+                sides.append((belief, margin, _NORMAL.cdf(margin), variance / spread))
+        total = 1 + (odds - 1) * prod(enough for _, _, enough, _ in sides)
+        for belief, margin, _, gain in sides:
+            rest = prod(enough for other, _, enough, _ in sides if other is not belief)
+            pull = (odds - 1) * rest * _NORMAL.pdf(margin) / total
+            belief.correct(now, gain * pull, gain * gain * pull * (pull + margin))

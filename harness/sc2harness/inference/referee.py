@@ -1,0 +1,107 @@
+"""Decides which orders took effect.
+
+The client sends an order only if it is possible in the state that the player sees, and that state is
+a few loops old. So an order can fail only when another one got in first within that delay, as happens
+while a key is held. And each order, even one that fails, proves that the first order after the state
+that the player saw was possible.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum
+
+from sc2harness.emulator.world import Request, World
+from sc2harness.inference.client import Client
+from sc2harness.orders import Order
+
+_LONG_AGO = -(10**6)
+
+
+class Reason(Enum):
+    """Each is whether the order took effect, and why we think so."""
+
+    CLIENT_CHECKED = True, "the client had seen every earlier order take effect, and still sent it"
+    AFFORDABLE = True, "it came hard on another's heels, but the emulated player could afford it"
+    STILL_POSSIBLE = True, "the client later sent it again, and so still saw it as possible"
+    SHOWED_ITSELF = True, "its unit or egg showed itself"
+    UNAFFORDABLE = False, "it came hard on another's heels, and money, supply or energy was lacking"
+    IMPOSSIBLE = False, "nothing that was selected could carry it out"
+    STAYED_UNCHANGED = False, "the unit stayed selected and did not morph"
+
+    def __init__(self, took_effect: bool, text: str) -> None:
+        self.took_effect, self.text = took_effect, text
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    order: Order
+    reason: Reason
+
+    @property
+    def took_effect(self) -> bool:
+        return self.reason.took_effect
+
+
+class Referee:
+    def __init__(self, world: World, client: Client) -> None:
+        self._world, self._client, self._rules = world, client, world.rules
+        self._doubts: list[tuple[Request, Callable[[], bool]]] = []
+        self.verdicts: dict[Request, Verdict] = {}
+        """The latest on each request, in the order of the presses."""
+        self.refusals = 0
+        self.last_taken = _LONG_AGO
+        """The loop of the last order that took effect."""
+
+    def rule(self, request: Request, reason: Reason) -> Verdict:
+        """Gives a verdict, or overturns one."""
+        overturns = request in self.verdicts
+        self.verdicts[request] = verdict = Verdict(request.order, reason)
+        self.refusals += -overturns if verdict.took_effect else 1
+        return verdict
+
+    def chance_unchecked(self, order: Order) -> float:
+        """How likely it is that the client sent this order without having seen the last one take effect."""
+        early = self.last_taken + self._client.delay - order.loop
+        return self._rules.get(f"unchecked.{max(early, 0)}", 1)
+
+    def affords(self, request: Request) -> bool:
+        """Whether an order that came hard on another's heels probably took effect.
+
+        Our bank is an estimate, so a second tap gets some slack. A held key runs until it fails.
+        """
+        order, world = request.order, self._world
+        if order.ability and order.ability.kind == "build" and not order.repeat:
+            return True  # Choosing a place takes longer than any delay.
+        tapped = order.loop - self.last_taken >= self._rules["tap_loops"]
+        held = order.repeat and not tapped and not self._client.lockstep
+        return (
+            (request.ready is None or request.ready())
+            and world.bank.lacks(request.price) <= self._rules["held_key_slack" if held else "bank_slack"]
+            and world.has_room(request.supply)
+        )
+
+    def judge(self, request: Request, grant: Callable[[], bool]) -> Verdict:
+        """Calls `grant` if the order must have been possible, or else if it is likely in our state."""
+        order, seen = request.order, self._client.saw_until(request.order)
+        self._reconsider(order, seen)
+        checked = self.last_taken <= seen
+        if not checked and not self.affords(request):
+            reason = Reason.UNAFFORDABLE
+        elif not grant():
+            reason = Reason.IMPOSSIBLE
+        else:
+            self.last_taken = order.loop
+            return self.rule(request, Reason.CLIENT_CHECKED if checked else Reason.AFFORDABLE)
+        self._doubts.append((request, grant))
+        return self.rule(request, reason)
+
+    def _reconsider(self, order: Order, seen: int) -> None:
+        self._doubts = [doubt for doubt in self._doubts if doubt[0].order.loop > seen]
+        if self.last_taken > seen:
+            return
+        for request, grant in self._doubts:
+            if request.order.name == order.name and grant():
+                self.rule(request, Reason.STILL_POSSIBLE)
+                self.last_taken = request.order.loop
+                self._doubts.remove((request, grant))
+                return
