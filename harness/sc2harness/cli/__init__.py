@@ -9,11 +9,21 @@ from typing import Annotated
 
 import typer
 
-from sc2harness.cli import commands, discover, fetch, info, multitask, report, selections, validate
+from sc2harness.cli import (
+    commands,
+    discover,
+    fetch,
+    info,
+    multitask,
+    production,
+    report,
+    selections,
+    validate,
+)
 from sc2harness.cli.common import FAILED, INTERRUPTED, NOTHING_CHECKED, PIPE_CLOSED, emit, warn
 from sc2harness.errors import ConfigError, HarnessError
 
-_COMMANDS = (validate, selections, commands, discover, multitask, report, info, fetch)
+_COMMANDS = (validate, selections, commands, production, discover, multitask, report, info, fetch)
 
 app = typer.Typer(
     name="sc2harness",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
 
 import typer
 
@@ -11,6 +12,9 @@ from sc2harness.clock import format_time
 from sc2harness.errors import ConfigError, HarnessError, TableError
 from sc2harness.model import STANDARD_MODES, Target, TargetData, TargetPoint
 from sc2harness.orders import Order
+
+if TYPE_CHECKING:
+    from sc2harness.game import Game
 
 _FIELDS = (
     *("loop", "player_id", "user_id", "link", "index", "name", "product"),
@@ -23,6 +27,7 @@ def command(
 ) -> None:
     """Show every order with its name, selection and target."""
     from sc2harness.game import Game
+    from sc2harness.production import effects
     from sc2harness.tables import load_tables
 
     load_tables(tables)
@@ -35,14 +40,19 @@ def command(
         raise HarnessError(f"{replay.file}: no orders were extracted")
     try:
         orders, problem, status = game.orders, game.choice.note or "", 0
+        worked = effects(game)
     except TableError as error:
-        orders = game.unnamed_orders
+        orders, worked = game.unnamed_orders, [None] * len(game.unnamed_orders)
         problem, status = (
             f"{error}. The orders are left unnamed",
             FAILED if replay.mode in STANDARD_MODES else 0,
         )
-    shown = [order for order in orders if player in (None, order.player_id)]
-    emit(_text(shown) if output_format == "text" else _data(shown, output_format))
+    shown = [
+        (order, effect)
+        for order, effect in zip(orders, worked, strict=True)
+        if player in (None, order.player_id)
+    ]
+    emit(_text(shown) if output_format == "text" else _data(game, shown, output_format))
     if problem:
         warn(problem)
     raise typer.Exit(status)
@@ -57,7 +67,7 @@ def _target_text(target: Target | None) -> str | None:
     return f"point {place}" if isinstance(target, TargetPoint) else f"unit {target.unit_tag} at {place}"
 
 
-def _text(orders: list[Order]) -> Iterator[str]:
+def _text(orders: list[tuple[Order, bool | None]]) -> Iterator[str]:
     from sc2harness.reports.terminal import listing
 
     rows = (
@@ -66,22 +76,35 @@ def _text(orders: list[Order]) -> Iterator[str]:
             order.loop,
             order.player_id,
             None if order.link is None else f"{order.link}/{order.index}",
-            (order.name or "unknown") + " repeat" * order.repeat + " queued" * order.queued,
+            (order.name or "unknown")
+            + " repeat" * order.repeat
+            + " queued" * order.queued
+            + " (no effect)" * (effect is False),
             _target_text(order.target),
             " ".join(map(str, order.selection[:4]))
             + f" and {len(order.selection) - 4} more" * (len(order.selection) > 4),
         )
-        for order in orders
+        for order, effect in orders
     )
     return listing(("time", "loop", "player", "link", "order", "target", "selection"), rows, ("time", "loop"))
 
 
-def _data(orders: list[Order], output_format: str) -> Iterator[str]:
+def _record(game: "Game", order: Order, effect: bool | None) -> dict[str, Any]:
+    # The order found the units as they were before its loop: a larva, and not yet an egg.
+    units = game.selections.units(order.selection, order.loop - 1)
+    added = {"effect": effect, "selection_types": [unit.unit_type for unit in units]}
+    return {name: getattr(order, name) for name in _FIELDS} | added
+
+
+def _cells(record: dict[str, Any]) -> list[object]:
+    types = [name or "unknown" for name in record["selection_types"]]
+    return list((record | {"target": _target_text(record["target"]), "selection_types": types}).values())
+
+
+def _data(game: "Game", orders: list[tuple[Order, bool | None]], output_format: str) -> Iterator[str]:
     from sc2harness.reports.data import csv_lines, json_lines
 
-    records = ({name: getattr(order, name) for name in _FIELDS} for order in orders)
+    records = (_record(game, *pair) for pair in orders)
     if output_format == "csv":
-        return csv_lines(
-            _FIELDS, (list((row | {"target": _target_text(row["target"])}).values()) for row in records)
-        )
+        return csv_lines((*_FIELDS, "effect", "selection_types"), map(_cells, records))
     return json_lines(row | {"target": row["target"] and asdict(row["target"])} for row in records)

@@ -1,0 +1,52 @@
+"""`sc2harness production`: what each player made, and by which press."""
+
+from dataclasses import astuple, fields
+from typing import Annotated
+
+import typer
+
+from sc2harness.cli.common import emit, one_game, warn
+from sc2harness.cli.options import OnePath, Player, RowsFormat, Tables
+from sc2harness.clock import parse_time
+from sc2harness.errors import ConfigError
+
+Until = Annotated[
+    str | None, typer.Option("--until", metavar="M:SS", help="Only what was begun by this time.")
+]
+
+
+def command(
+    path: OnePath,
+    player: Player = None,
+    until: Until = None,
+    tables: Tables = None,
+    output_format: RowsFormat = "text",
+) -> None:
+    """Show each player's build order: every unit, building, morph and upgrade, with its press."""
+    from sc2harness.game import Game
+    from sc2harness.production import ProductionRow, production_rows
+    from sc2harness.production.rows import first_loop
+    from sc2harness.reports.build_order import build_orders
+    from sc2harness.reports.data import csv_lines, json_lines
+    from sc2harness.tables import load_tables
+
+    last = None if until is None else parse_time(until)
+    load_tables(tables)
+    game = Game(one_game(path).load(), tables)
+    players = [one for one in game.replay.players if player in (None, one.player_id)]
+    if player is not None and not players:
+        known = [one.player_id for one in game.replay.players]
+        raise ConfigError(f"{game.replay.file} has no player {player}; it has {known}")
+    rows = [
+        row
+        for row in production_rows(game)
+        if player in (None, row.player_id) and (last is None or first_loop(row) <= last)
+    ]
+    if output_format == "text":
+        emit(build_orders(players, rows))
+    elif output_format == "csv":
+        emit(csv_lines([field.name for field in fields(ProductionRow)], map(astuple, rows)))
+    else:
+        emit(json_lines(rows))
+    if game.choice.note:
+        warn(game.choice.note)
