@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from sc2harness.discovery.other_table import judge_table
     from sc2harness.game import named_orders, read_selections
     from sc2harness.multitask import measure_multitasking
+    from sc2harness.production import read_production
     from sc2harness.reading import find_games, load
     from sc2harness.truth import read_truth
     from sc2harness.validation import Options, Tolerance, validate
@@ -25,6 +26,7 @@ __all__ = [
     "load",
     "measure_multitasking",
     "named_orders",
+    "read_production",
     "read_selections",
     "read_truth",
     "validate",
@@ -34,6 +36,7 @@ _HOMES = {
     "discovery.other_table": ("judge_table",),
     "game": ("named_orders", "read_selections"),
     "multitask": ("measure_multitasking",),
+    "production": ("read_production",),
     "reading": ("find_games", "load"),
     "truth": ("read_truth",),
     "validation": ("Options", "Tolerance", "validate"),
