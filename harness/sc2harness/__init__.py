@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from sc2harness.discovery.other_table import judge_table
+    from sc2harness.flat import to_rows
     from sc2harness.game import named_orders, read_selections
     from sc2harness.multitask import measure_multitasking
     from sc2harness.production import read_production
@@ -29,11 +30,13 @@ __all__ = [
     "read_production",
     "read_selections",
     "read_truth",
+    "to_rows",
     "validate",
 ]
 
 _HOMES = {
     "discovery.other_table": ("judge_table",),
+    "flat": ("to_rows",),
     "game": ("named_orders", "read_selections"),
     "multitask": ("measure_multitasking",),
     "production": ("read_production",),

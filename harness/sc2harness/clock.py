@@ -14,6 +14,10 @@ def format_time(loop: int) -> str:
     return f"{minutes}:{seconds:02}"
 
 
+def format_seconds(seconds: float) -> str:
+    return "{}:{:02}".format(*divmod(int(seconds), 60))
+
+
 def parse_time(text: str) -> int:
     """The last loop at or before the time `M:SS`."""
     match = re.fullmatch(r"(\d{1,5}):([0-5]\d)", text.strip(), re.ASCII)

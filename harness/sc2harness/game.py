@@ -16,6 +16,8 @@ class Game:
     """`tables` is a folder of one's own tables. The parts are shared, so nobody may change them."""
 
     def __init__(self, replay: Replay, tables: Path | None = None) -> None:
+        if not isinstance(replay, Replay):
+            raise TypeError(f"expected a Replay, as sc2harness.load(path) gives, not {type(replay).__name__}")
         self.replay = replay
         self.tables = tables
 

@@ -40,7 +40,8 @@ def test_every_format_has_one_row_for_the_one_player_with_a_user(terran):
     (player,) = game.pop("players")
     assert (document["format"], game) == (
         1,
-        {"file": path.name, "status": "ok", "reason": None, "base_build": 75689},
+        {"file": path.name, "status": "ok", "reason": None, "base_build": 75689}
+        | {"map_name": "Scripted", "played_at": None},
     )
     expected = {
         "user_ids": [0],

@@ -268,3 +268,38 @@ def test_apm_is_the_one_that_the_replay_states(name):
     replay = sc2harness.load(public(name))
     ours = {player_id: measures.apm for player_id, measures in measure_multitasking(replay).items()}
     assert ours == pytest.approx({player.player_id: player.apm for player in replay.players}, rel=0.02)
+
+
+def test_rates_are_in_real_time_at_any_speed(seat):
+    seat.select(2, seat.town_hall)
+    faster, normal = measured(seat), measured(seat, speed="Normal")
+    assert (faster.minutes, faster.apm) == (1, 1)
+    assert (normal.minutes, normal.apm) == pytest.approx((1.4, 1 / 1.4))
+
+
+def test_a_held_key_counts_once_in_the_measures_that_discount_it(seat):
+    seat.select(2, seat.town_hall)
+    seat.set_group(10, 1)
+    seat.order(100, link=1)
+    for loop in (101, 101, 104, 104):  # Held, with a gap between two turns.
+        seat.repeat(loop)
+    for loop in (120, 123, 126):  # Tapped.
+        seat.repeat(loop)
+    for loop in (200, 202, 204):  # Held, while the other hand clicks.
+        seat.recall(loop, 1)
+        seat.right_click(loop + 1, (5, 5))
+    measures = measured(seat)
+    assert (measures.apm, measures.apm_without_held_keys) == (16, 10)
+    assert (measures.recalls_per_minute, measures.recalls_per_minute_without_held_keys) == (3, 1)
+
+
+def test_recalls_are_split_by_what_the_group_held_at_the_time(seat):
+    seat.select(2, seat.town_hall)
+    seat.set_group(3, 1)
+    seat.recall(20, 1)
+    seat.select(30, *units(seat, "Marine"))
+    seat.set_group(31, 1)
+    for loop in (50, 70, 90):
+        seat.recall(loop, 1)
+    shares = measured(seat).recall_share
+    assert {role: share for role, share in shares.items() if share} == {"army": 0.75, "town_halls": 0.25}

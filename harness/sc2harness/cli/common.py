@@ -24,6 +24,7 @@ from sc2harness.reading import Source
 
 if TYPE_CHECKING:
     from sc2harness.dataset import Executor, Failure
+    from sc2harness.dataset.filters import Filters
 
 T = TypeVar("T")
 
@@ -113,9 +114,24 @@ def run_games(
     jobs: int | None = None,
     time_limit: float = DEFAULT_TIME_LIMIT,
     scheduler: str | None = None,
+    filters: "Filters | None" = None,
+    quick: bool = False,
 ) -> Iterator[tuple[Source, "T | Failure"]]:
-    """`dataset.run` with a progress bar, on the executor that the options ask for."""
-    from sc2harness.dataset import run
+    """`dataset.run` with a progress bar, on the executor that the options ask for.
 
+    The games that `filters` leave out are only counted. With `quick`, no filter reads events.
+    """
+    from sc2harness.dataset import run
+    from sc2harness.dataset.filters import Filtered, Filters
+
+    left_out = 0
     with open_executor(jobs, time_limit, scheduler) as executor, progress(len(sources)) as advance:
-        yield from run(job, sources, executor, advance)
+        for source, result in run(Filtered(job, filters or Filters(), quick), sources, executor, advance):
+            if result is None:
+                left_out += 1
+            else:
+                yield source, result
+    if left_out == len(sources):
+        raise ConfigError("no game meets the filters")
+    if left_out:
+        warn(f"the filters left out {left_out} of {len(sources)} games")

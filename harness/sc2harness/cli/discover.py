@@ -7,15 +7,19 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from sc2harness.cli.common import FAILED, NOTHING_CHECKED, emit, games, run_games, warn
+from sc2harness.cli.groups import filter_options, option_groups
 from sc2harness.cli.options import DEFAULT_TIME_LIMIT, Jobs, Paths, Scheduler, Tables, TimeLimit
 from sc2harness.errors import ConfigError
 
 if TYPE_CHECKING:
+    from sc2harness.dataset.filters import Filters
     from sc2harness.discovery.other_table import Entry
 
 
+@option_groups(filters=filter_options)
 def command(
     paths: Paths,
+    filters: "Filters",
     from_scratch: Annotated[
         bool,
         typer.Option("--from-scratch", help="Use no table, and assume nothing about the order of links."),
@@ -62,7 +66,7 @@ def command(
     left_out: list[dict[str, str]] = []
 
     def evidence() -> Iterator[Evidence]:
-        for source, result in run_games(gather_from, games(paths), jobs, time_limit, scheduler):
+        for source, result in run_games(gather_from, games(paths), jobs, time_limit, scheduler, filters):
             if isinstance(result, Evidence):
                 yield result
             else:

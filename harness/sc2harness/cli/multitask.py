@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict, fields
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import typer
 
 from sc2harness.cli.common import FAILED, NOTHING_CHECKED, emit, games, run_games, warn
+from sc2harness.cli.groups import filter_options, option_groups
 from sc2harness.cli.options import DEFAULT_TIME_LIMIT, GamesFormat, Jobs, Paths, Scheduler, TimeLimit
-from sc2harness.game import Game
 from sc2harness.model import ACTIVE_SELECTION
-from sc2harness.multitask import ROLES, GroupUse, Multitasking
-from sc2harness.multitask.measures import measure_game
 from sc2harness.reading import Source
-from sc2harness.validation.selections import verify_selections
+
+if TYPE_CHECKING:
+    from sc2harness.dataset.filters import Filters
 
 _FORMAT = 1
 _DECIMALS = 4
@@ -28,8 +28,10 @@ _PLAYER = (
     "stated_apm",
 )
 _SHARES = ("time_share", "command_share")
-_SCALARS = tuple(field.name for field in fields(Multitasking) if field.name not in (*_SHARES, "groups"))
-_PER_GROUP = tuple(field.name for field in fields(GroupUse) if field.name != "group")
+_WHERE = ("map_name", "played_at")
+_WHO = ("name", "toon", "mmr", "team")
+_LAST = (*_WHERE, *_WHO, "apm_without_held_keys", "recalls_per_minute_without_held_keys")
+"""The CSV's later columns, so that the earlier ones keep their places."""
 _TEXT_COLUMNS = {
     "APM": ("apm", ".0f"),
     "PACs/min": ("pacs_per_minute", ".1f"),
@@ -44,8 +46,10 @@ _TEXT_COLUMNS = {
 _Record = dict[str, Any]
 
 
+@option_groups(filters=filter_options)
 def command(
     paths: Paths,
+    filters: "Filters",
     output_format: GamesFormat = "text",
     jobs: Jobs = None,
     time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
@@ -56,9 +60,14 @@ def command(
     from sc2harness.reports.data import json_text
 
     records = []
-    for source, result in run_games(_measure, games(paths), jobs, time_limit, scheduler):
+    for source, result in run_games(_measure, games(paths), jobs, time_limit, scheduler, filters):
         if isinstance(result, Failure):
-            result = {"status": "unreadable", "reason": result.reason, "base_build": None, "players": []}
+            result = {
+                "status": "unreadable",
+                "reason": result.reason,
+                **dict.fromkeys(("base_build", *_WHERE)),
+                "players": [],
+            }
         if not result["players"]:
             warn(f"{source.name}: {result['reason']}")
         records.append({"file": source.name, **result})
@@ -76,6 +85,10 @@ def command(
 
 
 def _measure(source: Source) -> _Record:
+    from sc2harness.game import Game
+    from sc2harness.multitask.measures import measure_game
+    from sc2harness.validation.selections import verify_selections
+
     replay = source.load()
     game = Game(replay)
     measures, checked = measure_game(game), verify_selections(game)
@@ -85,13 +98,15 @@ def _measure(source: Source) -> _Record:
             result = checked[player.player_id]
             who = (player.player_id, player.user_ids, player.race, player.result)
             facts = dict(zip(_PLAYER, (*who, result.checks, result.violations, player.apm), strict=True))
+            facts |= {name: getattr(player, name) for name in _WHO}
             players.append(_rounded(facts | asdict(measures[player.player_id])))
     status, reason = "ok", None
     if not players:
         status, reason = "skipped", "no player has a user, so there is nobody to measure"
     elif any(player["minutes"] and player["time_share"] is None for player in players):
         status, reason = "partial", "tracker events are missing, and so are the measures that need unit types"
-    return {"status": status, "reason": reason, "base_build": replay.base_build, "players": players}
+    about = {name: getattr(replay, name) for name in ("base_build", *_WHERE)}
+    return {"status": status, "reason": reason, **about, "players": players}
 
 
 def _rounded(value: Any) -> Any:
@@ -101,21 +116,20 @@ def _rounded(value: Any) -> Any:
 
 
 def _csv(records: list[_Record]) -> Iterator[str]:
+    from sc2harness.flat import to_rows
+    from sc2harness.multitask import ROLES, GroupUse, Multitasking
     from sc2harness.reports.data import csv_lines
 
-    headers = [*_GAME, *_PLAYER, *_SCALARS]
+    elsewhere = (*_SHARES, *_LAST, "recall_share", "groups")
+    headers = [
+        *_GAME,
+        *_PLAYER,
+        *(field.name for field in fields(Multitasking) if field.name not in elsewhere),
+    ]
     headers += [f"{share}_{role}" for share in _SHARES for role in ROLES]
-    headers += [f"group_{group}_{name}" for group in range(ACTIVE_SELECTION) for name in _PER_GROUP]
-    rows = []
-    for game in records:
-        for player in game["players"] or [{}]:
-            cells = game | player
-            for share in _SHARES:
-                cells |= {f"{share}_{role}": value for role, value in (player.get(share) or {}).items()}
-            for use in player.get("groups", ()):
-                cells |= {f"group_{use['group']}_{name}": use[name] for name in _PER_GROUP}
-            rows.append([cells.get(header) for header in headers])
-    return csv_lines(headers, rows)
+    headers += [f"group_{n}_{field.name}" for n in range(ACTIVE_SELECTION) for field in fields(GroupUse)[1:]]
+    headers += [*_LAST, *(f"recall_share_{role}" for role in ROLES)]
+    return csv_lines(headers, ([row.get(header) for header in headers] for row in to_rows(records)))
 
 
 def _text(records: list[_Record]) -> Iterator[str]:
@@ -127,5 +141,7 @@ def _text(records: list[_Record]) -> Iterator[str]:
             who = [player.get(name) for name in ("player_id", "race", "result")]
             values = [(player.get(name), style) for name, style in _TEXT_COLUMNS.values()]
             cells = [None if value is None else format(value, style) for value, style in values]
-            rows.append([game["file"], game["base_build"], *who, *cells])
-    return listing(["game", "build", "player", "race", "result", *_TEXT_COLUMNS], rows, right=_TEXT_COLUMNS)
+            rows.append([game["file"], game["base_build"], *who, *cells, player.get("name") or None])
+    return listing(
+        ["game", "build", "player", "race", "result", *_TEXT_COLUMNS, "name"], rows, right=_TEXT_COLUMNS
+    )

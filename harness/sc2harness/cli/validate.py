@@ -8,43 +8,37 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from sc2harness.cli import common
+from sc2harness.cli.groups import filter_options, limit_options, option_groups
 from sc2harness.cli.options import DEFAULT_TIME_LIMIT, Jobs, Paths, Scheduler, Tables, TimeLimit
 from sc2harness.errors import ConfigError
 
 if TYPE_CHECKING:
+    from sc2harness.dataset.filters import Filters
     from sc2harness.dataset.verdict import Run
-    from sc2harness.validation.tolerances import Measure
+    from sc2harness.validation.tolerances import Tolerance
 
 _Format = Literal["text", "json", "csv", "junit"]
-_Texts = list[str] | None
 
 
 def _option(metavar: str, text: str) -> Any:
     return typer.Option(metavar=metavar, help=text)
 
 
+@option_groups(filters=filter_options, limits=limit_options)
 def command(
     paths: Paths,
+    *,
     output_format: Annotated[_Format, typer.Option("--format", help="Output format.")] = "text",
     until: Annotated[str | None, _option("M:SS", "Check each game only up to this time.")] = None,
     ticks: Annotated[bool, typer.Option("--ticks", help="Put every tick into the JSON.")] = False,
     tables: Tables = None,
-    race: Annotated[_Texts, _option("NAME", "Only games with this race; may be repeated.")] = None,
-    matchup: Annotated[_Texts, _option("PvZ", "Only this matchup; may be repeated.")] = None,
-    build: Annotated[_Texts, _option("N[-N]", "Only these base builds; may be repeated.")] = None,
+    filters: "Filters",
     jobs: Jobs = None,
     time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
     scheduler: Scheduler = None,
     out: Annotated[Path | None, _option("DIR", "Keep each result here, and reuse those kept.")] = None,
     config: Annotated[Path | None, _option("FILE", "Tolerances, in place of pyproject.toml's.")] = None,
-    unit_error: Annotated[_Texts, _option("LIMIT", "Highest mean unit error.")] = None,
-    unit_error_max: Annotated[_Texts, _option("LIMIT", "Highest unit error at any tick.")] = None,
-    type_error: Annotated[_Texts, _option("LIMIT", "Highest mean type error.")] = None,
-    type_error_max: Annotated[_Texts, _option("LIMIT", "Highest type error at any tick.")] = None,
-    births_matched: Annotated[_Texts, _option("LIMIT", "Lowest share of births matched.")] = None,
-    upgrades_matched: Annotated[_Texts, _option("LIMIT", "Lowest share of upgrades matched.")] = None,
-    mineral_error: Annotated[_Texts, _option("LIMIT", "Highest mean mineral error.")] = None,
-    gas_error: Annotated[_Texts, _option("LIMIT", "Highest mean gas error.")] = None,
+    limits: "list[Tolerance]",
     baseline: Annotated[Path | None, _option("FILE", "Fail only where a game got worse than here.")] = None,
     baseline_slack: Annotated[float, _option("SHARE", "How far a measure may move unremarked.")] = 0,
     save_baseline: Annotated[Path | None, _option("FILE", "Save this run's scores.")] = None,
@@ -59,28 +53,18 @@ def command(
     from sc2harness.dataset import baseline as baselines
     from sc2harness.dataset.results import Results, Store
     from sc2harness.dataset.settings import checked_options
-    from sc2harness.dataset.validating import Filters, ValidationJob, parse_builds, parse_matchup
+    from sc2harness.dataset.validating import ValidationJob
     from sc2harness.dataset.verdict import Run
     from sc2harness.emulator.external import chosen_emulator
-    from sc2harness.validation.config import configured, parse_limit, parse_race
+    from sc2harness.validation.config import configured
 
-    limits: dict[Measure, _Texts] = {
-        "unit_error": unit_error,
-        "unit_error_max": unit_error_max,
-        "type_error": type_error,
-        "type_error_max": type_error_max,
-        "births_matched": births_matched,
-        "upgrades_matched": upgrades_matched,
-        "mineral_error": mineral_error,
-        "gas_error": gas_error,
-    }
     theirs = chosen_emulator(emulator, emulator_cmd, emulator_timeout)
     # A cluster's workers may have an emulator that this machine lacks.
     if theirs and not scheduler:
         theirs.check()
     options = checked_options(
         configured(config),
-        [parse_limit(measure, text) for measure, texts in limits.items() for text in texts or ()],
+        limits,
         until=until,
         ticks=ticks and output_format == "json",
         tables=tables,
@@ -88,11 +72,6 @@ def command(
     )
     if ticks and not options.ticks:
         common.warn("--ticks shows only with --format json")
-    filters = Filters(
-        tuple(map(parse_race, race or ())),
-        tuple(map(parse_matchup, matchup or ())),
-        tuple(map(parse_builds, build or ())),
-    )
     job = ValidationJob(options, filters)
     comparer = baselines.Comparer(baseline, options.until, baseline_slack) if baseline else None
     if save_baseline:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal, TypeAlias
 
 from sc2harness.game import Game
@@ -23,6 +24,11 @@ Kind: TypeAlias = Literal["select", "set", "append", "steal", "recall", "held"]
 
 HELD_KEY_LOOPS = 12
 """Just over the half second that a keyboard usually waits before it repeats a key."""
+
+AUTO_REPEAT_LOOPS = 2
+"""A held key repeats about 30 times a second. No finger taps again within 90 ms."""
+TURN_LOOPS = 4
+"""An online game gathers the presses of up to this many loops into one, which leaves gaps among repeats."""
 
 _KINDS: dict[GroupAction, Kind] = {
     GroupAction.SET: "set",
@@ -87,12 +93,32 @@ def read_activities(game: Game) -> list[Activity]:
 
 
 def _count_as_the_game_does(steps: list[Step], orders: list[Order]) -> int:
-    """Every selection event but a delta to a group, and every order; a key and then a click make two."""
+    """Every selection event but a delta to a group, and every order."""
     selections = sum(type(step.event) is GroupUpdate or step.group == ACTIVE_SELECTION for step in steps)
-    aimed = sum(
-        order.link is not None and isinstance(order.target, TargetPoint | TargetUnit) for order in orders
-    )
-    return selections + len(orders) + aimed
+    return selections + sum(map(game_actions_of, orders))
+
+
+def game_actions_of(order: Order) -> int:
+    """A key and then a click make two."""
+    return 1 + (order.link is not None and isinstance(order.target, TargetPoint | TargetUnit))
+
+
+def auto_repeats(activity: Activity) -> list[Press | Order]:
+    """The hotkeys and orders that came of a key being held down. Clicks may come between them."""
+    keys: list[Press | Order] = [press for press in activity.presses if press.kind != "select"]
+    keys += [order for order in activity.orders if order.link is not None]
+    repeats: list[Press | Order] = []
+    for before, now in pairwise(sorted(keys, key=lambda key: key.loop)):
+        gap = TURN_LOOPS if repeats and repeats[-1] is before else AUTO_REPEAT_LOOPS
+        if now.loop - before.loop <= gap and _key(now) == _key(before):
+            repeats.append(now)
+    return repeats
+
+
+def _key(pressed: Press | Order) -> tuple[object, object]:
+    if isinstance(pressed, Order):
+        return pressed.link, pressed.index
+    return "recall" if pressed.kind == "held" else pressed.kind, pressed.group
 
 
 def _without_bookkeeping(steps: list[Step], order_loops: set[int]) -> tuple[list[Step], list[Press]]:

@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import fmean
 
-from sc2harness.clock import LOOPS_PER_MINUTE, LOOPS_PER_SECOND
 from sc2harness.game import Game
 from sc2harness.model import ACTIVE_SELECTION, Replay
-from sc2harness.multitask.actions import Activity, read_activities
+from sc2harness.multitask.actions import Activity, Press, auto_repeats, game_actions_of, read_activities
 from sc2harness.multitask.attention import count_screen_changes, find_cycles, find_fixations
 from sc2harness.multitask.roles import ROLES, Role, Roles, complete_truth
 from sc2harness.multitask.timeline import Span, contents, timeline_of
@@ -36,11 +35,13 @@ class Multitasking:
     """As the game counts it."""
     net_apm: float | None
     """Only what the player pressed, and each order once."""
+    apm_without_held_keys: float | None = None
     sets: int
     appends: int
     steals: int
     recalls: int
     recalls_per_minute: float | None
+    recalls_per_minute_without_held_keys: float | None = None
     pacs_per_minute: float | None
     pac_latency_ms: float | None
     actions_per_pac: float | None
@@ -50,7 +51,13 @@ class Multitasking:
     army_unhotkeyed_share: float | None = None
     time_share: dict[Role, float] | None = None
     command_share: dict[Role, float] | None = None
+    recall_share: dict[Role, float] | None = None
     groups: tuple[GroupUse, ...]
+
+
+class _ByPlayer(dict[int, Multitasking]):
+    def __missing__(self, player_id: object) -> Multitasking:
+        raise KeyError(f"expected the id of a player with a user, one of {list(self)}, not {player_id!r}")
 
 
 def measure_multitasking(replay: Replay) -> dict[int, Multitasking]:
@@ -63,10 +70,12 @@ def measure_game(game: Game) -> dict[int, Multitasking]:
     by_player: dict[int, list[Activity]] = defaultdict(list)
     for activity in read_activities(game):
         by_player[activity.player_id].append(activity)
-    results = {}
+    results, pace = _ByPlayer(), game.replay.loops_per_second
     for player_id, users in by_player.items():
-        measures = _from_game_events(users)
-        results[player_id] = _with_roles(measures, users, Roles(truth, player_id)) if truth else measures
+        measures = _from_game_events(users, pace)
+        results[player_id] = (
+            _with_roles(measures, users, Roles(truth, player_id), pace) if truth else measures
+        )
     return results
 
 
@@ -74,8 +83,8 @@ def _per(amount: float, whole: float) -> float | None:
     return amount / whole if whole else None
 
 
-def _from_game_events(users: list[Activity]) -> Multitasking:
-    minutes = max(user.end_loop for user in users) / LOOPS_PER_MINUTE
+def _from_game_events(users: list[Activity], loops_per_second: float) -> Multitasking:
+    minutes = max(user.end_loop for user in users) / (60 * loops_per_second)
     commands = sum(len(user.orders) for user in users)
     presses = Counter((press.kind, press.group) for user in users for press in user.presses)
     groups = tuple(
@@ -84,6 +93,10 @@ def _from_game_events(users: list[Activity]) -> Multitasking:
     )
     recalls = sum(group.recalls for group in groups)
     held = sum(presses["held", n] for n in range(ACTIVE_SELECTION))
+    actions = sum(user.game_actions for user in users)
+    repeats = [repeat for user in users for repeat in auto_repeats(user)]
+    repeated_actions = sum(1 if isinstance(repeat, Press) else game_actions_of(repeat) for repeat in repeats)
+    repeated_recalls = sum(isinstance(repeat, Press) and repeat.kind == "recall" for repeat in repeats)
     fixations = [find_fixations(user) for user in users]
     cycles = [cycle for user, own in zip(users, fixations, strict=True) for cycle in find_cycles(user, own)]
     # The client records one camera position by itself, also for a bot that never looks.
@@ -92,33 +105,41 @@ def _from_game_events(users: list[Activity]) -> Multitasking:
     return Multitasking(
         minutes=minutes,
         commands=commands,
-        apm=_per(sum(user.game_actions for user in users), minutes),
+        apm=_per(actions, minutes),
+        apm_without_held_keys=_per(actions - repeated_actions, minutes),
         net_apm=_per(commands + presses.total() - held, minutes),
         sets=sum(group.sets for group in groups),
         appends=sum(group.appends for group in groups),
         steals=sum(group.steals for group in groups),
         recalls=recalls,
         recalls_per_minute=_per(recalls, minutes),
+        recalls_per_minute_without_held_keys=_per(recalls - repeated_recalls, minutes),
         pacs_per_minute=_per(len(cycles), minutes_looking),
-        pac_latency_ms=fmean(c.latency_loops for c in cycles) * 1000 / LOOPS_PER_SECOND if cycles else None,
+        pac_latency_ms=fmean(c.latency_loops for c in cycles) * 1000 / loops_per_second if cycles else None,
         actions_per_pac=fmean(cycle.actions for cycle in cycles) if cycles else None,
         screen_changes_per_minute=_per(sum(map(count_screen_changes, fixations)), minutes_looking),
         groups=groups,
     )
 
 
-def _with_roles(measures: Multitasking, users: list[Activity], roles: Roles) -> Multitasking:
+def _with_roles(
+    measures: Multitasking, users: list[Activity], roles: Roles, loops_per_second: float
+) -> Multitasking:
     timelines = [timeline_of(user, roles) for user in users]
     holds = [_loops_held(span for t in timelines for span in t.groups[n]) for n in range(ACTIVE_SELECTION)]
     selected = _loops_held(span for timeline in timelines for span in timeline.active)
     commanded = Counter(roles.of(o.selection, o.loop).role or "other" for user in users for o in user.orders)
+    recalls = (press for user in users for press in user.presses if press.kind == "recall")
+    recalled = Counter(roles.of(press.selection, press.loop).role or "other" for press in recalls)
+    gap = _longest_production_gap(users, roles)
     return replace(
         measures,
         switches_per_minute=_per(sum(_count_switches(user, roles) for user in users), measures.minutes),
-        longest_production_gap_seconds=_longest_production_gap(users, roles),
+        longest_production_gap_seconds=None if gap is None else gap / loops_per_second,
         army_unhotkeyed_share=_army_unhotkeyed(users, roles),
         time_share=_shares(selected, sum(user.end_loop for user in users)),
         command_share=_shares(commanded, measures.commands),
+        recall_share=_shares(recalled, measures.recalls),
         groups=tuple(
             replace(use, holds=max(ROLES, key=held.__getitem__) if held else None)
             for use, held in zip(measures.groups, holds, strict=True)
@@ -142,7 +163,7 @@ def _count_switches(user: Activity, roles: Roles) -> int:
     return sum(old != new for old, new in pairwise(role for role in chosen if role not in (None, "other")))
 
 
-def _longest_production_gap(users: list[Activity], roles: Roles) -> float | None:
+def _longest_production_gap(users: list[Activity], roles: Roles) -> int | None:
     visits = []
     for user in users:
         selected = contents(user, ACTIVE_SELECTION)
@@ -150,7 +171,7 @@ def _longest_production_gap(users: list[Activity], roles: Roles) -> float | None
         # A visit can be over within its loop.
         visits += [(p.loop, p.loop) for p in user.presses if roles.of(p.selection, p.loop).can_produce]
     gaps = [start - end for (_, end), (start, _) in pairwise(_union(visits))]
-    return max(gaps) / LOOPS_PER_SECOND if gaps else None
+    return max(gaps, default=None)
 
 
 def _army_unhotkeyed(users: list[Activity], roles: Roles) -> float | None:

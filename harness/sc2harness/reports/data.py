@@ -5,6 +5,7 @@ import io
 import json
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
 
 import msgspec
 
@@ -27,6 +28,8 @@ def _csv_cell(value: object) -> object:
         return "true" if value else "false"
     if value is None or isinstance(value, int | float):
         return value
+    if isinstance(value, datetime):
+        return msgspec.to_builtins(value)
     text = safe(" ".join(map(str, value)) if isinstance(value, list | tuple) else str(value))
     # Spreadsheets skip leading spaces, and some accept the full-width signs.
     is_formula = unicodedata.normalize("NFKC", text).lstrip().startswith(_FORMULA_STARTS)
