@@ -1,5 +1,4 @@
 import io
-import json
 import multiprocessing
 import os
 import pickle
@@ -14,7 +13,7 @@ from sc2harness import load
 from sc2harness.errors import ConfigError, DamagedError, NotAReplayError, TooLargeError, UnreadableError
 from sc2harness.reading import find_games, limits, packing
 from tests.support.script import Script
-from tests.support.writers import json_bytes, json_game, replay_bytes
+from tests.support.writers import json_bytes, replay_bytes
 
 _script = Script()
 _script.player("Protoss").camera(1, 50, 50)
@@ -32,18 +31,6 @@ def zipped(members, method=zipfile.ZIP_DEFLATED):
         for name, content in members.items():
             archive.writestr(name, content)
     return data.getvalue()
-
-
-@pytest.fixture
-def put(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def put(name, data):
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_bytes(data)
-        return name
-
-    return put
 
 
 def names(*paths):
@@ -161,12 +148,6 @@ def test_an_array_that_is_cut_between_games_says_so(put):
     assert whole.load().loops == 41
     with pytest.raises(DamagedError, match="games may be missing"):
         cut.load()
-
-
-@pytest.mark.parametrize("indent", [None, 2])
-def test_an_array_that_is_not_one_game_a_line_says_so(put, indent):
-    with pytest.raises(UnreadableError, match="on each line"):
-        load(put("all.json", json.dumps([json_game(GAME)] * 2, indent=indent).encode()))
 
 
 def test_one_bad_member_spoils_only_itself(put):

@@ -20,6 +20,7 @@ ODD = {
     "coop-factions": "coop T0 Z1 Pc Pc ?c Zc Pc",
     "coop-revive": "coop Z0 P1 Pc Pc",
     "dead-mutalisk-recalled": "melee Z5 P6",
+    "gameheart": "arcade Z0 Z1 P2 T3 T4 P5 T6",
     "greek-name": "melee Z0 Z1",
     "instant-leave": "melee Z0 T1",
     "local-api-game": "melee Z0 Pc",
@@ -35,7 +36,6 @@ ODD = {
 }
 REFUSED = {
     "beta-37164": "no published schema decodes build 37164",
-    "gameheart": "events that no published schema has",
     "resumed-no-tracker": "patch 2.0.3 is too old",
     "wings-of-liberty": "patch 1.5.2 is too old",
 }

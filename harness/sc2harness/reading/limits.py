@@ -18,12 +18,12 @@ MAX_LOOPS = 24 * 60 * 60 * 224 // 10
 """A day of play. It bounds all later work that is done per tick."""
 
 MAX_ZIP_DEPTH = 4
-"""Zips inside one another, the outermost included."""
+"""Archives and compressed files inside one another, the outermost included."""
 
 MAX_EXPANSION = 200
-"""How many times its file's size a large stream may be, or the zips and arrays in a zip together."""
+"""How many times its file's size a large stream may be, or all that is unpacked to list its games."""
 
 LARGE_STREAM_BYTES = 8 * MEGABYTE
 
 MAX_ARRAY_GAMES = 100_000
-"""Lines of one JSON array."""
+"""Games in one JSON array or JSON Lines file."""

@@ -6,28 +6,41 @@ it would parse the whole directory again for every game.
 
 import atexit
 import bz2
+import gzip
+import lzma
 import os
 import struct
-import tempfile
 import threading
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, TypeAlias
+from typing import IO, Any, TypeAlias
 
-from sc2harness.reading.limits import MAX_ZIP_DEPTH, MEGABYTE
+from sc2harness._system import temporary
+from sc2harness.reading.limits import MAX_EXPANSION, MAX_ZIP_DEPTH, MEGABYTE
 
 _LOCAL_HEADER = struct.Struct("<4s22xHH")
 _PIECE = MEGABYTE // 4
 
 Decompressor: TypeAlias = "bz2.BZ2Decompressor | zlib._Decompress"
 
+COMPRESSIONS: dict[bytes, Callable[[IO[bytes]], Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh": bz2.open,
+    b"\xfd7zXZ\0": lzma.open,
+}
+"""By the first bytes of a compressed file."""
+
 
 class PackingError(Exception):
     """Compressed data is cut short, corrupt, or not of the size that it claims."""
+
+
+class ExpansionError(PackingError):
+    """Compressed data is past the limit."""
 
 
 def inflate(pieces: Iterable[bytes], decompressor: Decompressor, size: int) -> Iterator[bytes]:
@@ -57,7 +70,7 @@ def _span(file: IO[bytes], offset: int, size: int) -> Iterator[bytes]:
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class Span:
     offset: int
     size: int
 
@@ -95,7 +108,25 @@ class ZipMember:
             raise PackingError("the zip's checksum for this file is wrong")
 
 
-Part: TypeAlias = Line | ZipMember
+@dataclass(frozen=True, slots=True)
+class Compressed:
+    """All of a gzip, bzip2 or xz file, which does not state its size."""
+
+    magic: bytes
+    limit: int
+
+    def pieces(self, file: IO[bytes]) -> Iterator[bytes]:
+        try:
+            with COMPRESSIONS[self.magic](file) as content:
+                while piece := content.read(_PIECE):
+                    if content.tell() > self.limit:
+                        raise ExpansionError(f"it unpacks to over {MAX_EXPANSION} times its size")
+                    yield piece
+        except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+            raise PackingError(f"the compressed data is cut short or corrupt ({error})") from None
+
+
+Part: TypeAlias = Span | ZipMember | Compressed
 
 
 class _Unpacked:
@@ -103,7 +134,7 @@ class _Unpacked:
 
     def __init__(self) -> None:
         self.lock = threading.RLock()
-        self.files: dict[tuple[Path, tuple[Part, ...]], IO[bytes]] = {}
+        self.files: dict[tuple[Path, int, int, tuple[Part, ...]], IO[bytes]] = {}
 
     def after_fork(self) -> None:
         """A child shares each file's position with its parent. Even closing the buffer would move it."""
@@ -116,20 +147,28 @@ class _Unpacked:
             self.files.pop(next(iter(self.files))).close()
 
     def get(self, path: Path, parts: tuple[Part, ...]) -> IO[bytes]:
-        # A zip member's checksum is in the key, so a pack that was rewritten is unpacked anew.
-        file = self.files.pop((path, parts), None)
+        # A pack that was rewritten is unpacked anew.
+        stat = path.stat()
+        key = path, stat.st_mtime_ns, stat.st_size, parts
+        file = self.files.pop(key, None)
         if file is None:
-            file = tempfile.TemporaryFile()  # noqa: SIM115
-            try:
-                with opened(path, parts[:-1]) as outer:
-                    file.writelines(parts[-1].pieces(outer))
-                file.flush()
-            except BaseException:
-                file.close()
-                raise
-        self.files[path, parts] = file
+            with opened(path, parts[:-1]) as outer:
+                file = _temporary_copy(parts[-1].pieces(outer))
+        self.files[key] = file
         self.close(keep=MAX_ZIP_DEPTH)
+        file.seek(0)
         return file
+
+
+def _temporary_copy(pieces: Iterable[bytes]) -> IO[bytes]:
+    file = temporary.temporary_file()
+    try:
+        for piece in pieces:
+            temporary.append(file, piece)
+    except BaseException:
+        file.close()
+        raise
+    return file
 
 
 _unpacked = _Unpacked()

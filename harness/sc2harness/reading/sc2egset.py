@@ -1,23 +1,25 @@
 """Turns one game of SC2EGSet's JSON into a Replay."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
-from typing import Annotated, Any, Generic, Literal, TypeVar
+from typing import Annotated, Any, Generic, TypeVar
 
 import msgspec
 from msgspec import Meta, Raw, Struct, field
 
 from sc2harness import model
 from sc2harness.errors import DamagedError, NotAReplayError, TooLargeError
-from sc2harness.reading import seats, tracker_events
+from sc2harness.reading import schemas, seats, tracker_events
 from sc2harness.reading.details import SPEEDS, plausible
 from sc2harness.reading.json_events import GAME_RECORDS, Whole, tracker_reader
+from sc2harness.reading.json_players import Described, described_seats
 from sc2harness.reading.seats import Seat
 
 T = TypeVar("T")
 
-_RESULTS: dict[str, Literal["win", "loss", "tie"]] = {"Win": "win", "Loss": "loss", "Tie": "tie"}
+_BASE_BUILD = re.compile(rb'"baseBuildNum"\s*:\s*([1-9]\d{0,8})\b')
+_SCHEMAS = {"gameEvents": "game_event_types", "trackerEvents": "tracker_event_types"}
 
 
 class _Kind(Struct, gc=False):
@@ -40,17 +42,6 @@ class _Metadata(Struct, rename="camel"):
     map_name: str = ""
 
 
-class _Described(Struct):
-    player_id: Whole = field(name="playerID")
-    user_id: Whole | None = field(name="userID")
-    nickname: str = ""
-    race: str = ""
-    result: str = ""
-    apm: float | None = field(name="APM", default=None)
-    mmr: float | None = field(name="MMR", default=None)
-    picked_race: str = field(name="selectedRace", default="")
-
-
 class _Details(Struct, rename="camel"):
     game_speed: str = ""
     time: Annotated[datetime, Meta(tz=True)] | None = field(name="timeUTC", default=None)
@@ -62,7 +53,7 @@ class _Game(Struct, rename="camel"):
     header: _Header
     details: _Details = field(default_factory=_Details)
     metadata: _Metadata = field(default_factory=_Metadata)
-    described: dict[str, _Described] | None = field(name="ToonPlayerDescMap", default=None)
+    described: dict[str, Described] | None = field(name="ToonPlayerDescMap", default=None)
     game_events_err: bool = False
     tracker_evts_err: bool = False
 
@@ -78,7 +69,7 @@ def _parse(data: bytes, file: str, kind: type[T]) -> T:
         raise DamagedError(file, f"the JSON is not as SC2EGSet writes it: {error}") from None
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         if "trailing characters" in str(error):
-            cause = "more follows the first game; several games must be a JSON array with one on each line"
+            cause = "more follows the first game; several games must be a JSON array, or a file named .jsonl"
             raise DamagedError(file, cause) from None
         raise DamagedError(file, f"the JSON is cut short or corrupt: {error}") from None
 
@@ -86,6 +77,11 @@ def _parse(data: bytes, file: str, kind: type[T]) -> T:
 def _events(
     kinds: list[_Kind] | None, texts: list[Raw] | None, base_build: int, file: str, stream: str
 ) -> Iterator[Any]:
+    read = tracker_events.RECIPES.keys() if stream == "trackerEvents" else GAME_RECORDS.keys()
+    unknown = {kind.name for kind in kinds or ()} - read
+    if unknown := schemas.unknown_events(unknown, base_build, _SCHEMAS[stream]):
+        cause = f"no build has events named {min(unknown)[:60]!r}, so what they say would be lost"
+        raise DamagedError(file, cause, stream)
     for number, (kind, text) in enumerate(zip(kinds or (), texts or (), strict=True)):
         try:
             if stream == "trackerEvents":
@@ -129,29 +125,6 @@ def _to_supply(events: Sequence[model.TrackerEvent]) -> None:
             sample.supply_made *= tracker_events.FOOD_SCALE
 
 
-def _described_seats(announced: list[Seat], by_toon: Mapping[str, _Described]) -> list[Seat]:
-    """The tracker's seats come first: only they tell the computer from user 0."""
-    described = list(by_toon.values())
-    toons = {(one.player_id, one.user_id): seats.toon(handle) for handle, one in by_toon.items()}
-    seated = announced or [
-        Seat(player_id, None, is_computer=True)
-        if user_id is None or (toons[player_id, user_id] is None and any(toons.values()))
-        else Seat(player_id, user_id)
-        for player_id, user_id in ((one.player_id, one.user_id) for one in described)
-    ]
-    by_seat = {(one.player_id, one.user_id): one for one in described}
-    by_player = {one.player_id: one for one in described}
-    for seat in seated:
-        if one := by_seat.get((seat.player_id, seat.user_id)) or by_player.pop(seat.player_id, None):
-            if seat.is_computer or seat.user_id == one.user_id:
-                seat.name = seats.plain_name(one.nickname)
-                seat.toon = toons[one.player_id, one.user_id]
-            seat.mmr, seat.picked_race = seats.rating(one.mmr), seats.PICKED_CODES.get(one.picked_race[:4])
-            seat.race = seats.RACE_CODES.get(one.race[:4])
-            seat.result, seat.apm = _RESULTS.get(one.result), one.apm
-    return seated
-
-
 def _played_at(details: _Details) -> datetime | None:
     """The extractor subtracts the recorder's offset from a time that was UTC already.
 
@@ -173,11 +146,12 @@ def read_json(data: bytes, file: str, events: bool = True) -> model.Replay:
         if broke:
             raise DamagedError(file, "SC2EGSet's extractor marked this stream as broken", stream)
     version = re.fullmatch(r"(\d{1,3}\.\d{1,3}\.\d{1,3})\.(\d{1,9})", game.header.version)
-    # Older games have no metadata. Their build then stands in for the base build.
     base = re.fullmatch(r"(?:Base(\d{1,9}))?", game.metadata.base_build)
     if not version or not base:
         raise DamagedError(file, "the version or the base build is not a number", "header")
-    base_build = int(base[1] or version[2])
+    # Older games have no metadata, but each user's options name the base build too.
+    options = None if base[1] else _BASE_BUILD.search(data)
+    base_build = int(base[1] or (options[1] if options else version[2]))
 
     game_events = list(_events(kinds.game_events, texts.game_events, base_build, file, "gameEvents"))
     tracked = list(_events(kinds.tracker_events, texts.tracker_events, base_build, file, "trackerEvents"))
@@ -187,7 +161,7 @@ def read_json(data: bytes, file: str, events: bool = True) -> model.Replay:
     tracked = [event for event in tracked if event and not isinstance(event, Seat | model.UnitPositions)]
     _to_cells(game_events)
     _to_supply(tracked)
-    players = seats.players(_described_seats(announced, game.described or {}), tracked)
+    players = seats.players(described_seats(announced, game.described or {}, game_events, tracked), tracked)
     resumes = [kind.loop for kind in kinds.game_events or () if kind.name == "HijackReplayGame"]
     return model.Replay(
         file,

@@ -21,6 +21,9 @@ Shape: TypeAlias = tuple[Any, ...]
 
 EventShapes: TypeAlias = tuple[tuple[int, str, Shape], ...]
 
+_UNPUBLISHED_IN_2_0_8 = "SCameraSaveEvent"
+"""Patch 2.0.8 kept the base build of 2.0.4, whose schema lacks this event. The next schema has it."""
+
 _FOLDER = Path(s2protocol.__file__).parent / "versions"
 
 
@@ -91,6 +94,16 @@ def candidates(base_build: int, name: str) -> Iterator[tuple[int, Shape]]:
     in_force = max((build for build in builds if build <= base_build), default=None)
     for build in sorted(builds, key=lambda build: (build != in_force, abs(build - base_build))):
         found = schema(build, name)
+        if name == "game_event_types" and build == OLDEST_BUILD:
+            found += tuple(event for event in schema(builds[1], name) if event[1] == _UNPUBLISHED_IN_2_0_8)
         if found and found not in seen:
             seen.append(found)
             yield build, found
+
+
+def unknown_events(names: set[str], base_build: int, stream: str) -> set[str]:
+    """Those of the names, such as `Cmd` for `SCmdEvent`, that no published schema of the stream has."""
+    schemas = candidates(base_build, stream)
+    while names and (found := next(schemas, None)):
+        names = names - {event.removeprefix("S").removesuffix("Event") for _, event, _ in found[1]}
+    return names

@@ -1,6 +1,7 @@
 """One game that has been found but not yet read."""
 
 import codecs
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,8 +14,10 @@ from sc2harness.model import Replay
 from sc2harness.reading import consistency
 from sc2harness.reading.binary import read_binary
 from sc2harness.reading.limits import MAX_GAME_BYTES, MEGABYTE
-from sc2harness.reading.packing import PackingError, Part, opened
+from sc2harness.reading.packing import Compressed, ExpansionError, PackingError, Part, opened
 from sc2harness.reading.sc2egset import read_json
+
+LFS_POINTER = b"version https://git-lfs"
 
 
 @contextmanager
@@ -22,10 +25,13 @@ def as_unreadable(name: str) -> Iterator[None]:
     """Turns a failure to get at the bytes of `name` into one of our errors."""
     try:
         yield
+    except ExpansionError as error:
+        raise TooLargeError(name, str(error)) from None
     except PackingError as error:
         raise DamagedError(name, str(error)) from None
     except OSError as error:
-        raise UnreadableError(name, f"the file cannot be read: {error.strerror or error}") from None
+        cause = f"the file cannot be read: {error.strerror}" if error.strerror else str(error)
+        raise UnreadableError(name, cause) from None
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,16 +44,23 @@ class Location:
     def inside(self, part: Part) -> "Location":
         return Location(self.path, (*self.parts, part))
 
-    def size(self) -> int:
-        return self.parts[-1].size if self.parts else self.path.stat().st_size
+    def unpacked_size(self) -> int:
+        """A compressed file does not state it, and so is unpacked."""
+        if self.parts and not isinstance(self.parts[-1], Compressed):
+            return self.parts[-1].size
+        with opened(self.path, self.parts) as file:
+            return file.seek(0, os.SEEK_END)
 
     def head(self, size: int) -> bytes:
         with opened(self.path, self.parts[:-1]) as file:
             return next(self.parts[-1].pieces(file), b"")[:size] if self.parts else file.read(size)
 
     def read(self) -> bytes:
+        if not self.parts or isinstance(self.parts[-1], Compressed):
+            with opened(self.path, self.parts) as file:
+                return file.read()
         with opened(self.path, self.parts[:-1]) as file:
-            return b"".join(self.parts[-1].pieces(file)) if self.parts else file.read()
+            return b"".join(self.parts[-1].pieces(file))
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +68,7 @@ class Source:
     """One game that `find_games` found. It is small, and can be pickled and loaded in another process."""
 
     name: str
-    """The path as it was given, then the names inside a zip, or `:N` for line N of a JSON array."""
+    """The path as it was given, then the names inside an archive, or `:N` for line N of a list of games."""
     _content: Location | bytes | UnreadableError = field(repr=False)
 
     def read_bytes(self) -> bytes:
@@ -66,7 +79,7 @@ class Source:
         if isinstance(content, bytes):
             return content
         with as_unreadable(self.name):
-            if content.size() > MAX_GAME_BYTES:
+            if content.unpacked_size() > MAX_GAME_BYTES:
                 raise TooLargeError(self.name, f"a game may be {MAX_GAME_BYTES // MEGABYTE} MB at most")
             return content.read()
 
@@ -101,4 +114,8 @@ def _decode(data: bytes, name: str, events: bool = True) -> Replay:
         return read_json(data, name, events)
     if not data:
         raise NotAReplayError(name, "the file is empty")
+    if data.startswith(LFS_POINTER):
+        raise NotAReplayError(name, "this is only Git LFS's pointer to the file; run `git lfs pull`")
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise NotAReplayError(name, "the file is in UTF-16, as PowerShell's `>` writes; save it as UTF-8")
     raise NotAReplayError(name, "this is neither a StarCraft II replay nor SC2EGSet JSON in UTF-8")
