@@ -46,3 +46,16 @@ def test_text_stays_text(info):
     assert r"1:00  1: \x1b[2J<script> (Zerg, user 6); 2: Scripted Terran (Terran, computer)" in result.stdout
     (row,) = csv.DictReader(info("a.SC2Replay", "--format", "csv").stdout.splitlines())
     assert (row["map_name"], row["game_schema"], row["streams"]) == ("'=1+1", "75689", "game tracker")
+
+
+def test_quick_gives_the_same_rows_less_what_only_events_tell(info):
+    full, quick = (
+        json.loads(info(".", "--format", "json", *more).stdout)["games"] for more in ([], ["--quick"])
+    )
+    assert [game["status"] for game in quick] == ["ok", "ok", "unreadable"]
+    assert {name for name, value in full[0].items() if quick[0][name] != value} == {
+        "mode",
+        "streams",
+        "schemas",
+    }
+    assert (quick[0]["mode"], quick[0]["streams"]) == (None, [])

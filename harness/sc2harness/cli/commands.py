@@ -11,10 +11,10 @@ from sc2harness.cli.options import OnePath, Player, RowsFormat, Tables
 from sc2harness.clock import format_time
 from sc2harness.errors import ConfigError, HarnessError, TableError
 from sc2harness.model import STANDARD_MODES, Target, TargetData, TargetPoint
-from sc2harness.orders import Order
 
 if TYPE_CHECKING:
     from sc2harness.game import Game
+    from sc2harness.orders import Order
 
 _FIELDS = (
     *("loop", "player_id", "user_id", "link", "index", "name", "product"),
@@ -67,7 +67,7 @@ def _target_text(target: Target | None) -> str | None:
     return f"point {place}" if isinstance(target, TargetPoint) else f"unit {target.unit_tag} at {place}"
 
 
-def _text(orders: list[tuple[Order, bool | None]]) -> Iterator[str]:
+def _text(orders: list[tuple["Order", bool | None]]) -> Iterator[str]:
     from sc2harness.reports.terminal import listing
 
     rows = (
@@ -89,7 +89,7 @@ def _text(orders: list[tuple[Order, bool | None]]) -> Iterator[str]:
     return listing(("time", "loop", "player", "link", "order", "target", "selection"), rows, ("time", "loop"))
 
 
-def _record(game: "Game", order: Order, effect: bool | None) -> dict[str, Any]:
+def _record(game: "Game", order: "Order", effect: bool | None) -> dict[str, Any]:
     # The order found the units as they were before its loop: a larva, and not yet an egg.
     units = game.selections.units(order.selection, order.loop - 1)
     added = {"effect": effect, "selection_types": [unit.unit_type for unit in units]}
@@ -101,7 +101,7 @@ def _cells(record: dict[str, Any]) -> list[object]:
     return list((record | {"target": _target_text(record["target"]), "selection_types": types}).values())
 
 
-def _data(game: "Game", orders: list[tuple[Order, bool | None]], output_format: str) -> Iterator[str]:
+def _data(game: "Game", orders: list[tuple["Order", bool | None]], output_format: str) -> Iterator[str]:
     from sc2harness.reports.data import csv_lines, json_lines
 
     records = (_record(game, *pair) for pair in orders)

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from sc2harness.dataset.filters import Filters
 
 _FORMAT = 1
+_WORTH_A_WORKER = 500
+"""Starting a worker takes as long as reading some hundreds of games without their events."""
 _COLUMNS = (
     *("file", "status", "reason", "base_build", "version", "file_format"),
     *("loops", "map_name", "mode", "resumed_at", "streams"),
@@ -43,10 +45,12 @@ def command(
     """Show who played each game, when and where, and how it was read."""
     from sc2harness.reports.data import json_text
 
-    job = partial(game_info, quick=quick)
+    job, sources = partial(game_info, quick=quick), games(paths)
+    if quick and not scheduler and (jobs == 1 or len(sources) < _WORTH_A_WORKER):
+        jobs = 0
     records = [
         result if isinstance(result, GameInfo) else GameInfo(source.name, "unreadable", result.reason)
-        for source, result in run_games(job, games(paths), jobs, time_limit, scheduler, filters, quick)
+        for source, result in run_games(job, sources, jobs, time_limit, scheduler, filters, quick)
     ]
     if output_format == "json":
         emit(json_text({"format": _FORMAT, "games": records}))

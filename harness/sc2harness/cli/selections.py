@@ -11,7 +11,6 @@ from sc2harness.cli.common import FAILED, emit, one_game
 from sc2harness.cli.options import OnePath, Player, RowsFormat
 from sc2harness.clock import format_time, parse_time
 from sc2harness.errors import ConfigError
-from sc2harness.game import read_selections
 from sc2harness.model import ACTIVE_SELECTION, Replay
 from sc2harness.selections.history import SelectedUnit, SelectionState, describe_state, describe_units
 
@@ -42,6 +41,8 @@ def command(
     if against:
         _compare(replay, against, player, output_format)
         return
+    from sc2harness.game import read_selections
+
     history = read_selections(replay)
     rows: Iterable[_Row]
     if at is None:

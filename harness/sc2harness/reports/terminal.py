@@ -7,9 +7,6 @@ import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from rich.cells import cell_len
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
 
 # Control and format characters, lone surrogates, line and paragraph separators.
 _UNSAFE_CATEGORIES = {"Cc", "Cf", "Cs", "Zl", "Zp"}
@@ -36,6 +33,10 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[object]], right: Colle
 
     None shows as `-`. A `rich.text.Text` cell keeps its style. `right` names the right-aligned columns.
     """
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
     drawn = Table(box=None, pad_edge=False, header_style="bold")
     for header in headers:
         drawn.add_column(Text(header), justify="right" if header in right else "left")
@@ -55,6 +56,8 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[object]], right: Colle
 
 def would_wrap(line: str) -> bool:
     """Whether standard output is a terminal that is too narrow for the line."""
+    from rich.text import Text
+
     return sys.stdout.isatty() and Text.from_ansi(line).cell_len > shutil.get_terminal_size().columns
 
 
