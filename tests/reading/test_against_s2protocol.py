@@ -112,10 +112,12 @@ def test_generated_lobbies(build, random):
         slot |= {"control": 2, "observe": 0}
     bits.value(shape, value)
     theirs = schemas.protocol(build).decode_replay_initdata(bytes(bits.data))
+    users = theirs["m_syncLobbyState"]["m_userInitialData"]
+    ratings = {user_id: user.get("m_scaledRating") for user_id, user in enumerate(users)}
     assert lobby.decode_slots(bytes(bits.data), shape) == [
         lobby.Slot(
             *(2, slot["m_userId"], 0, slot["m_racePref"]["m_race"], slot["m_workingSetSlotId"]),
-            *(slot.get("m_tandemLeaderId"), slot.get("m_commander")),
+            *(slot.get("m_tandemLeaderId"), slot.get("m_commander"), ratings.get(slot["m_userId"])),
         )
         for slot in theirs["m_syncLobbyState"]["m_lobbyState"]["m_slots"]
     ]
