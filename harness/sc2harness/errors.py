@@ -49,5 +49,9 @@ class EmulatorError(HarnessError):
     """The emulator under test crashed, hung or gave a bad reply."""
 
 
+class RaceNotPlayedError(EmulatorError):
+    """The emulator declares that it does not play this race."""
+
+
 class FetchError(HarnessError):
     """A public replay is not at its address, or is not the file that the manifest names."""

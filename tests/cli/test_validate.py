@@ -54,7 +54,7 @@ def without_tracker(path):
 
 def test_text_has_a_row_for_each_player_and_a_verdict():
     header, *rows, _, verdict = validate("games").stdout.splitlines()
-    columns = "game player race selection violations unit error first divergence verdict"
+    columns = "game player race selection violations unit error lasting divergence verdict"
     assert header.split() == columns.split()
     assert [(row.split()[1:4], row.split()[-1]) for row in rows] == [
         ([player, race, "0"], "passed")

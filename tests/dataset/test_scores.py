@@ -31,7 +31,8 @@ def game(status="passed", error=1.0, births=0.9, violations=0, name="a", **facts
         unit_error=None if error is None else Spread(error, 5),
         type_error=None if error is None else Spread(error, 5),
         births_matched=births,
-        first_divergence=facts.pop("first", None),
+        first_divergence=facts.get("first"),
+        lasting_divergence=facts.pop("first", None),
     )
     return GameResult(file=name, status=status, players=(player,), **{"base_build": 1} | facts)
 

@@ -5,8 +5,11 @@ from tests.support.golden import assert_no_orphans, golden_games, golden_params
 
 
 def _line(window, scores):
-    spreads = {name: getattr(scores, f"{name}_error") for name in ("unit", "type", "mineral", "gas")}
+    spreads = {
+        name: getattr(scores, f"{name}_error") for name in ("unit", "type", "mineral", "gas", "supply")
+    }
     shares = {name: getattr(scores, f"{name}_matched") for name in ("births", "upgrades")}
+    shares["given"] = scores.minerals_given
     parts = [
         f"{name} error {found.mean:.2f} (max {found.max:.0f})" for name, found in spreads.items() if found
     ]

@@ -87,6 +87,10 @@ def limit_options(
     upgrades_matched: Annotated[_Texts, _limit("Lowest share of upgrades matched.")] = None,
     mineral_error: Annotated[_Texts, _limit("Highest mean mineral error.")] = None,
     gas_error: Annotated[_Texts, _limit("Highest mean gas error.")] = None,
+    supply_error: Annotated[_Texts, _limit("Highest mean error of supply used.")] = None,
+    supply_cap_error: Annotated[_Texts, _limit("Highest mean error of the supply cap.")] = None,
+    minerals_given: Annotated[_Texts, _limit("Highest share of minerals that were never mined.")] = None,
+    gas_given: Annotated[_Texts, _limit("Highest share of gas that was never mined.")] = None,
 ) -> "list[Tolerance]":
     from sc2harness.validation.config import parse_limit
 
@@ -99,5 +103,9 @@ def limit_options(
         "upgrades_matched": upgrades_matched,
         "mineral_error": mineral_error,
         "gas_error": gas_error,
+        "supply_error": supply_error,
+        "supply_cap_error": supply_cap_error,
+        "minerals_given": minerals_given,
+        "gas_given": gas_given,
     }
     return [parse_limit(measure, text) for measure, texts in limits.items() for text in texts or ()]

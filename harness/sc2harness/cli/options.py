@@ -44,6 +44,10 @@ Tables = Annotated[
     ),
 ]
 Player = Annotated[int | None, typer.Option("--player", metavar="N", help="Only the player with this id.")]
+Players = Annotated[
+    list[str] | None,
+    typer.Option("--players", metavar="RACE", help="Only the players of this race; may be repeated."),
+]
 
 GamesFormat = Annotated[Literal["text", "json", "csv"], typer.Option("--format", help="Output format.")]
 RowsFormat = Annotated[Literal["text", "jsonl", "csv"], typer.Option("--format", help="Output format.")]

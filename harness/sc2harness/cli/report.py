@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sc2harness.cli import common
-from sc2harness.cli.options import DEFAULT_TIME_LIMIT, Jobs, Paths, Tables, TimeLimit
+from sc2harness.cli.options import DEFAULT_TIME_LIMIT, Jobs, Paths, Players, Tables, TimeLimit
 from sc2harness.errors import ConfigError
 from sc2harness.reading import Source
 
@@ -27,6 +27,7 @@ def command(
         _Text, typer.Option(metavar="M:SS", help="Check each game only up to this time.")
     ] = None,
     tables: Tables = None,
+    players: Players = None,
     config: Annotated[Path | None, typer.Option(metavar="FILE", help="Tolerances, as for validate.")] = None,
     emulator: Annotated[_Text, typer.Option(metavar="MODULE:FACTORY", help="As for validate.")] = None,
     emulator_cmd: Annotated[_Text, typer.Option(metavar="COMMAND", help="As for validate.")] = None,
@@ -50,7 +51,8 @@ def command(
     theirs = chosen_emulator(emulator, emulator_cmd, emulator_timeout)
     if theirs:
         theirs.check()
-    options = checked_options(configured(config), until=until, tables=tables, emulator=theirs)
+    asked = configured(config)
+    options = checked_options(asked, until=until, tables=tables, emulator=theirs, players=players or ())
     sources = common.games(paths)
     out.mkdir(parents=True, exist_ok=True)
 
@@ -64,7 +66,7 @@ def command(
     ):
         with common.progress(len(sources)) as advance:
             results.fill(ValidationJob(options), executor, None, advance)
-        run = Run(results, options.tolerances)
+        run = Run(results, options.tolerances, asked=asked)
         originals = ((number, row.result) for number, row in enumerate(results) if not row.duplicate_of)
         chosen = worth_a_look(originals, pages)
         # An earlier report's pages would pass for this one's.
@@ -91,7 +93,7 @@ def command(
     if run.verdict == "failed" or len(drawn) < len(chosen):
         raise typer.Exit(common.FAILED)
     if run.verdict != "passed":
-        raise ConfigError("nothing was checked: no player could be scored")
+        raise ConfigError(run.unchecked)
 
 
 def _draw(options: "Options", numbers: dict[str, int], source: Source) -> dict[int, str]:

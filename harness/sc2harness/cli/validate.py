@@ -9,7 +9,7 @@ import typer
 
 from sc2harness.cli import common
 from sc2harness.cli.groups import filter_options, limit_options, option_groups
-from sc2harness.cli.options import DEFAULT_TIME_LIMIT, Jobs, Paths, Scheduler, Tables, TimeLimit
+from sc2harness.cli.options import DEFAULT_TIME_LIMIT, Jobs, Paths, Players, Scheduler, Tables, TimeLimit
 from sc2harness.errors import ConfigError
 
 if TYPE_CHECKING:
@@ -33,6 +33,7 @@ def command(
     ticks: Annotated[bool, typer.Option("--ticks", help="Put every tick into the JSON.")] = False,
     tables: Tables = None,
     filters: "Filters",
+    players: Players = None,
     jobs: Jobs = None,
     time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
     scheduler: Scheduler = None,
@@ -40,6 +41,9 @@ def command(
     config: Annotated[Path | None, _option("FILE", "Tolerances, in place of pyproject.toml's.")] = None,
     limits: "list[Tolerance]",
     baseline: Annotated[Path | None, _option("FILE", "Fail only where a game got worse than here.")] = None,
+    baseline_by: Annotated[
+        Literal["game", "run"], typer.Option(help="Judge each game, or the run as a whole.")
+    ] = "game",
     baseline_slack: Annotated[float, _option("SHARE", "How far a measure may move unremarked.")] = 0,
     save_baseline: Annotated[Path | None, _option("FILE", "Save this run's scores.")] = None,
     emulator: Annotated[str | None, _option("MODULE:FACTORY", "Check this Python emulator.")] = None,
@@ -62,18 +66,26 @@ def command(
     # A cluster's workers may have an emulator that this machine lacks.
     if theirs and not scheduler:
         theirs.check()
+    from_file = configured(config)
     options = checked_options(
-        configured(config),
+        from_file,
         limits,
         until=until,
         ticks=ticks and output_format == "json",
         tables=tables,
         emulator=theirs,
+        players=players or (),
     )
     if ticks and not options.ticks:
         common.warn("--ticks shows only with --format json")
     job = ValidationJob(options, filters)
-    comparer = baselines.Comparer(baseline, options.until, baseline_slack) if baseline else None
+    comparer = (
+        baselines.Comparer(baseline, options.until, baseline_slack, options.players) if baseline else None
+    )
+    if comparer and comparer.scoring == 1:
+        common.warn(f"{baseline} has no scores for supply or money given; save it again to guard them")
+    if baseline_by == "run" and not baseline:
+        raise ConfigError("--baseline-by run needs --baseline FILE")
     if save_baseline:
         baselines.check_destination(save_baseline)
     sources = common.games(paths)
@@ -89,11 +101,11 @@ def command(
             results.fill(job.detached() if scheduler else job, executor, store, advance)
         if results.reused:
             common.warn(f"reused {results.reused} of {len(sources)} results from {out}")
-        run = Run(results, options.tolerances, comparer)
+        run = Run(results, options.tolerances, comparer, [*from_file, *limits], baseline_by == "run")
         _report(run, output_format)
         _stop_if_incomplete(run, resumable=out is not None)
         if save_baseline:
-            baselines.save_baseline(save_baseline, results, options.until)
+            baselines.save_baseline(save_baseline, results, options.until, options.players)
             common.warn(f"saved the baseline {save_baseline}")
     if run.verdict == "failed":
         raise typer.Exit(common.FAILED)
@@ -121,5 +133,4 @@ def _stop_if_incomplete(run: "Run", resumable: bool) -> None:
         common.warn(f"interrupted with {run.summary.not_run} games to go; {advice}")
         raise typer.Exit(common.INTERRUPTED)
     if run.verdict == "nothing checked":
-        cause = "no player could be scored" if run.summary.overall.games else "no game meets the filters"
-        raise ConfigError(f"nothing was checked: {cause}")
+        raise ConfigError(run.unchecked)

@@ -2,21 +2,27 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from statistics import fmean
 from typing import Annotated, Literal, TypeAlias
 
 import msgspec
 
+from sc2harness.dataset import paired
 from sc2harness.dataset.results import Row
 from sc2harness.dataset.stored import read_stored, write_stored
 from sc2harness.errors import ConfigError
+from sc2harness.model import Race
 from sc2harness.validation.config import MEASURES, format_until
 from sc2harness.validation.results import PlayerResult, Status
 from sc2harness.validation.tolerances import Measure, measured
 
 _COUNTS = ("selection_violations", "failures")
 _DECIMALS = 4
+_FIRST_MEASURES = MEASURES[: MEASURES.index("gas_error") + 1]
+_NEW_FAILURES = 0.02
+"""The share of games, or else one game, that may cross a tolerance by chance."""
 _RANKS: dict[Status, int] = {"passed": 0, "failed": 1, "skipped": 2, "unreadable": 3}
 
 _Figures: TypeAlias = dict[
@@ -35,6 +41,9 @@ class Baseline(msgspec.Struct, forbid_unknown_fields=True):
     kind: Literal["baseline"]
     until: int | None
     games: list[_Game]
+    players: list[Race] = []
+    scoring: Literal[1, 2] = 1
+    """1 has the measures up to `gas_error`, and its shares matched are those that are now called found."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +56,12 @@ class Change:
     after: float | str | None
     worse: bool
 
+    @property
+    def beyond_chance(self) -> bool:
+        """Whether no harmless change to an emulator could have caused this."""
+        lost = self.after in (None, "skipped", "unreadable", "cut off")
+        return self.worse and (lost or self.measure == "selection_violations")
+
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
@@ -56,19 +71,31 @@ class Comparison:
     changes: tuple[Change, ...] = ()
 
 
-def _figures(player: PlayerResult) -> _Figures:
+@dataclass(frozen=True, slots=True)
+class RunComparison:
+    """`games` are those that both runs scored. `failures` has a sentence for each way of being worse."""
+
+    games: int
+    shifts: tuple[paired.Shift, ...]
+    failures: tuple[str, ...]
+
+
+def _figures(player: PlayerResult, scoring: int) -> _Figures:
+    # A result that was stored under the first scoring has no shares found, and needs no change.
+    if scoring == 1 and (player.births_found, player.upgrades_found) != (None, None):
+        player = replace(player, births_matched=player.births_found, upgrades_matched=player.upgrades_found)
     figures: _Figures = {
         "selection_violations": player.selection.violations,
         "failures": len(player.failures),
     }
-    for measure in MEASURES:
+    for measure in _FIRST_MEASURES if scoring == 1 else MEASURES:
         if (value := measured(player, measure)) is not None:
             figures[measure] = round(value, _DECIMALS)
     return figures
 
 
-def _entry(row: Row) -> _Game:
-    players = {str(player.player_id): _figures(player) for player in row.result.players}
+def _entry(row: Row, scoring: int = 2) -> _Game:
+    players = {str(player.player_id): _figures(player, scoring) for player in row.result.players}
     return _Game(row.result.file.replace("\\", "/"), row.sha256 or "", row.result.status, players)
 
 
@@ -83,7 +110,7 @@ def check_destination(path: Path) -> None:
             raise ConfigError(f"{error}; it is left as it is, so remove it or choose another name") from None
 
 
-def save_baseline(path: Path, rows: Iterable[Row], until: int | None) -> None:
+def save_baseline(path: Path, rows: Iterable[Row], until: int | None, players: Iterable[Race] = ()) -> None:
     """Raises ConfigError, and writes nothing, if a game was cut off: it could never get worse."""
     games: dict[str, _Game] = {}
     for row in rows:
@@ -92,7 +119,7 @@ def save_baseline(path: Path, rows: Iterable[Row], until: int | None) -> None:
         if row.sha256:
             games.setdefault(row.sha256, _entry(row))
     ordered = sorted(games.values(), key=lambda game: game.file)
-    write_stored(path, Baseline("baseline", until, ordered), indent=1)
+    write_stored(path, Baseline("baseline", until, ordered, sorted(set(players)), scoring=2), indent=1)
 
 
 def _stretch(until: int | None) -> str:
@@ -105,13 +132,16 @@ class Comparer:
     An error may grow by the share `slack` of its old value, and a share matched may fall by as much.
     """
 
-    def __init__(self, path: Path, until: int | None, slack: float = 0) -> None:
+    def __init__(self, path: Path, until: int | None, slack: float = 0, players: Iterable[Race] = ()) -> None:
         baseline = read_stored(path, Baseline, "a baseline saved by --save-baseline")
         if baseline.until != until:
             raise ConfigError(
                 f"{path} scores {_stretch(baseline.until)} and this run {_stretch(until)}; "
                 "give both the same --until"
             )
+        if set(baseline.players) != set(players):
+            whom = " and ".join(baseline.players) or "all"
+            raise ConfigError(f"{path} scores {whom} players; give both runs the same --players")
         if not 0 <= slack < math.inf:
             raise ConfigError(f"{slack} is not a usable slack; write a share, such as 0.05")
         self._games = {game.sha256: game for game in baseline.games}
@@ -120,17 +150,41 @@ class Comparer:
         if not all(key.isdecimal() for game in baseline.games for key in game.players):
             raise ConfigError(f"{path} has a player whose id is not a number")
         self._slack = slack
+        self.scoring = baseline.scoring
 
     def compare(self, row: Row) -> Comparison:
         before = self._games.get(row.sha256 or "")
         if before is None:
             return Comparison("new")
-        changes = tuple(self._changes(before, _entry(row)))
+        changes = tuple(self._changes(before, _entry(row, self.scoring)))
         if not row.finished and not any(change.worse for change in changes):
             changes = (Change(None, "status", before.status, "cut off", True),)
         if any(change.worse for change in changes):
             return Comparison("worse", changes)
         return Comparison("better" if changes else "same", changes)
+
+    def compare_run(self, rows: Iterable[Row]) -> RunComparison:
+        figures: dict[Measure, list[tuple[float, float]]] = {measure: [] for measure in paired.NEGLIGIBLE}
+        new_failures = 0
+        for row in rows:
+            if row.duplicate_of is None and (before := self._games.get(row.sha256 or "")):
+                after = _entry(row, self.scoring)
+                new_failures += (after.status == "failed") - (before.status == "failed")
+                players = [(old, after.players.get(key, {})) for key, old in before.players.items()]
+                for name, of_games in figures.items():
+                    both = [(old[name], new[name]) for old, new in players if name in old and name in new]
+                    if both:
+                        of_games.append((fmean(was for was, _ in both), fmean(now for _, now in both)))
+        games = len(figures["unit_error"])
+        shifts = tuple(paired.shift(name, pairs, self._slack) for name, pairs in figures.items() if pairs)
+        failures = [
+            f"{s.measure} {s.before:g} -> {s.after:g}: {s.games_worse} games worse, {s.games_better} better"
+            for s in shifts
+            if s.worse
+        ]
+        if new_failures > max(1, games * _NEW_FAILURES):
+            failures.append(f"{new_failures} more games fail")
+        return RunComparison(games, shifts, tuple(failures))
 
     def missing(self, rows: Iterable[Row]) -> list[str]:
         """The baseline's games that are not among the rows."""
@@ -144,15 +198,18 @@ class Comparer:
             yield Change(None, "status", before.status, after.status, worse)
         for player_id in sorted(before.players.keys() | after.players.keys(), key=int):
             old, new = before.players.get(player_id, {}), after.players.get(player_id, {})
-            for measure in (*_COUNTS, *MEASURES):
-                was, now = old.get(measure), new.get(measure)  # type: ignore[call-overload]
+            # The failures of the first scoring were counted under fewer tolerances.
+            for measure in (*(_COUNTS[:1] if self.scoring == 1 else _COUNTS), *MEASURES):
+                was, now = old.get(measure), new.get(measure)
                 if (lost := self._got_worse(measure, was, now)) is not None:
                     yield Change(int(player_id), measure, was, now, lost)
 
     def _got_worse(self, measure: str, was: float | None, now: float | None) -> bool | None:
         """None for no change worth showing."""
         if was is None or now is None:
-            return None if was == now else now is None
+            # Whether these have anything to measure depends on what the emulator bought or invented.
+            may_vanish = measure.endswith("_given") or (measure.endswith("_matched") and not (was or now))
+            return None if was == now or may_vanish else now is None
         if abs(now - was) <= (0 if measure in _COUNTS else was * self._slack):
             return None
         return now < was if measure.endswith("_matched") else now > was

@@ -68,7 +68,7 @@ def closeups(replay: Replay, options: Options) -> list[Closeup]:
             [timeline for timeline in timelines if timeline.player_id == player.player_id],
         )
         for player in replay.players
-        if player.user_ids
+        if player.user_ids and options.wants(player)
     ]
 
 

@@ -8,7 +8,7 @@ from sc2harness.emulator.external import CommandEmulator, PythonEmulator
 from sc2harness.errors import ConfigError, TableError
 from sc2harness.tables import load_tables
 from sc2harness.validation import Options
-from sc2harness.validation.config import layered, parse_until
+from sc2harness.validation.config import layered, parse_race, parse_until
 from sc2harness.validation.tolerances import Tolerance
 
 
@@ -18,6 +18,7 @@ def checked_options(
     ticks: bool = False,
     tables: Path | None = None,
     emulator: PythonEmulator | CommandEmulator | None = None,
+    players: Iterable[str] = (),
 ) -> Options:
     """Raises ConfigError for what would otherwise fail every game alike."""
     if tables is not None:
@@ -30,5 +31,6 @@ def checked_options(
         ticks=ticks,
         tolerances=layered(*tolerance_layers),
         tables=tables and tables.absolute(),
+        players=tuple(sorted(set(map(parse_race, players)))),
     )
     return replace(options, emulator=emulator) if emulator else options

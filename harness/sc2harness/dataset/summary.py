@@ -64,6 +64,9 @@ class Summary:
     by_build: dict[int, Group]
     worst_games: list[WorstGame]
     first_divergences: list[CommonDivergence]
+    lasting_divergences: list[CommonDivergence]
+    not_checked: dict[str, int]
+    """For how many players each thing was not checked."""
 
 
 def _rank(best_first: Sequence[float], percent: int) -> float:
@@ -97,6 +100,13 @@ def _worst(games: Iterable[WorstGame], count: int) -> list[WorstGame]:
     return heapq.nlargest(count, games, key=lambda game: game.type_error)
 
 
+def _common(loops: dict[tuple[str, bool], list[int]]) -> list[CommonDivergence]:
+    return [
+        CommonDivergence(name, "too many" if excess else "too few", len(at), int(_rank(sorted(at), 50)))
+        for (name, excess), at in sorted(loops.items(), key=lambda item: (-len(item[1]), item[0]))[:_LISTED]
+    ]
+
+
 def summarise(results: Results) -> Summary:
     statuses: dict[Status, int] = dict.fromkeys(get_args(Status), 0)
     duplicates = 0
@@ -104,7 +114,9 @@ def summarise(results: Results) -> Summary:
     by_matchup: dict[str, _Tally] = defaultdict(_Tally)
     by_build: dict[int, _Tally] = defaultdict(_Tally)
     worst: list[WorstGame] = []
-    loops: dict[tuple[str, bool], list[int]] = defaultdict(list)
+    firsts: dict[tuple[str, bool], list[int]] = defaultdict(list)
+    lasting: dict[tuple[str, bool], list[int]] = defaultdict(list)
+    not_checked: Counter[str] = Counter()
     for row in results:
         game = row.result
         statuses[game.status] += 1
@@ -122,13 +134,11 @@ def summarise(results: Results) -> Summary:
         )
         worst = _worst(worst + _worst(players, 1), _LISTED)
         for player in game.players:
-            if first := player.first_divergence:
-                loops[first.unit_type, first.emulated > first.true].append(first.loop)
+            not_checked.update(player.not_checked)
+            for found, loops in ((player.first_divergence, firsts), (player.lasting_divergence, lasting)):
+                if found:
+                    loops[found.unit_type, found.emulated > found.true].append(found.loop)
 
-    divergences = [
-        CommonDivergence(name, "too many" if excess else "too few", len(at), int(_rank(sorted(at), 50)))
-        for (name, excess), at in sorted(loops.items(), key=lambda item: (-len(item[1]), item[0]))[:_LISTED]
-    ]
     return Summary(
         statuses=statuses,
         duplicates=duplicates,
@@ -138,5 +148,7 @@ def summarise(results: Results) -> Summary:
         by_matchup={name: by_matchup[name].group() for name in sorted(by_matchup)},
         by_build={build: by_build[build].group() for build in sorted(by_build)},
         worst_games=worst,
-        first_divergences=divergences,
+        first_divergences=_common(firsts),
+        lasting_divergences=_common(lasting),
+        not_checked=dict(sorted(not_checked.items())),
     )

@@ -39,6 +39,8 @@ class ValidationJob:
         if not self.filters.admit(source):
             return Validated(None)
         replay = source.load()
+        if not self.options.wants_any(replay):
+            return Validated(None)
         with ExitStack() as stack:
             options = self.options
             if self.tables:

@@ -46,6 +46,10 @@ class PythonEmulator:
     def __call__(self, setup: Setup) -> Emulator:
         return self._factory()(setup)
 
+    @property
+    def declaration(self) -> object:
+        return getattr(self._factory(), "declaration", None)
+
     def check(self) -> None:
         """Raises ConfigError if no game could be played."""
         self._factory()
@@ -173,7 +177,7 @@ class _Program:
         when = "at the setup"
         reply = self._ask(wire.setup_line(setup), self._reply_seconds * START_FACTOR, when)
         try:
-            wire.check_ready(reply)
+            self.declaration = wire.read_ready(reply)
         except (ValueError, msgspec.DecodeError) as error:
             raise self._failure(f"gave a bad reply {when}: {error}") from None
 

@@ -94,8 +94,8 @@ class Mining:
         further = distance(hall, site) - _HOME_CELLS
         if further <= 0:
             return 1
-        trip_loops = 5 * LOOPS_PER_MINUTE / self._mineral_rates[0]
-        return trip_loops / (trip_loops + 2 * further * world.rules["detour"] / world.rules["worker_speed"])
+        trips_per_loop = self._mineral_rates[0] / (5 * LOOPS_PER_MINUTE)
+        return 1 / (1 + trips_per_loop * 2 * further * world.rules["detour"] / world.rules["worker_speed"])
 
     def _yield(self, site: Site) -> float:
         rules = self._world.rules

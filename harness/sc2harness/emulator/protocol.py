@@ -2,11 +2,36 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol, TypeAlias
+from typing import Literal, Protocol, TypeAlias, get_args
 
 from sc2harness.model import Race
 from sc2harness.orders import Order
 from sc2harness.tables.model import Constants, Table
+
+Aspect: TypeAlias = Literal["minerals", "gas", "supply", "upgrades", "positions"]
+MAX_STEP = 112
+
+
+@dataclass(frozen=True, slots=True)
+class Declaration:
+    """What an emulator says of itself, as the attribute `declaration` of it or of its factory.
+
+    What it leaves out is not checked. Without `models`, its replies show what it models.
+    """
+
+    races: tuple[Race, ...] = get_args(Race)
+    models: tuple[Aspect, ...] | None = None
+    step: int = 1
+    """How many loops it plays at a time."""
+
+    def __post_init__(self) -> None:
+        for name, given, known in (("races", self.races, Race), ("models", self.models or (), Aspect)):
+            if not set(given) <= set(get_args(known)):
+                raise ValueError(f"`{name}` is {given!r}; list any of {', '.join(get_args(known))}")
+        if not self.races:
+            raise ValueError("`races` is empty")
+        if self.step not in range(1, MAX_STEP + 1):
+            raise ValueError(f"`step` is {self.step!r}; give a whole number of loops from 1 to {MAX_STEP}")
 
 
 @dataclass(frozen=True, slots=True)

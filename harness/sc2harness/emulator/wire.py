@@ -1,21 +1,28 @@
 """The emulator protocol as lines of JSON. docs/your-emulator.md describes each message."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
 
 from sc2harness import model
 from sc2harness.emulator import protocol
-from sc2harness.emulator.protocol import Finished, Input, Setup, State
+from sc2harness.emulator.protocol import Declaration, Finished, Input, Setup, State
 from sc2harness.orders import Order
 from sc2harness.tables.model import Ability, Constants, Table
 
 PROTOCOL = 1
 
 
+class _Declared(msgspec.Struct, forbid_unknown_fields=True):
+    races: tuple[model.Race, ...] = Declaration().races
+    models: tuple[protocol.Aspect, ...] | None = None
+    step: Annotated[int, msgspec.Meta(ge=1, le=protocol.MAX_STEP)] = 1
+
+
 class _Ready(msgspec.Struct):
     protocol: Literal[1]
+    declaration: _Declared = msgspec.field(default_factory=_Declared)
 
 
 class _Reply(msgspec.Struct, forbid_unknown_fields=True):
@@ -96,9 +103,9 @@ def advance_line(loop: int, inputs: Sequence[Input]) -> bytes:
     return _line({"type": "advance", "loop": loop, "inputs": [_input(event) for event in inputs]})
 
 
-def check_ready(line: bytes) -> None:
+def read_ready(line: bytes) -> Declaration:
     """Raises ValueError unless the line accepts our version of the protocol."""
-    msgspec.json.decode(line, type=_Ready)
+    return Declaration(**msgspec.structs.asdict(msgspec.json.decode(line, type=_Ready).declaration))
 
 
 def read_state(line: bytes, loop: int) -> State:

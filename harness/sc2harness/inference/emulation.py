@@ -22,6 +22,8 @@ from sc2harness.orders import Order
 class Emulation(Simulation):
     """Plays one player's economy and production from every press. It implements `protocol.Emulator`."""
 
+    declaration = protocol.Declaration(models=("minerals", "gas", "supply", "upgrades"))
+
     def __init__(self, setup: protocol.Setup) -> None:
         super().__init__(setup)
         world, race = self._world, self._race

@@ -24,6 +24,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption("--sc2-replays", action="append", metavar="PATH", help=f"{replays}; may be repeated")
     parser.addini("sc2_replays", replays, type="paths")
     group.addoption("--sc2-until", metavar="M:SS", help="check each game only up to this time")
+    group.addoption("--sc2-players", action="append", metavar="RACE", help="check only this race's players")
     group.addoption("--sc2-config", metavar="FILE", help="tolerances, in place of pyproject.toml's")
     group.addoption("--sc2-tables", metavar="DIR", help="your own ability tables")
     group.addoption("--sc2-emulator", metavar="MODULE:FACTORY", help="check this Python emulator")

@@ -1,5 +1,6 @@
 """The checks of `sc2harness validate` as an assertion."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -16,8 +17,9 @@ from sc2harness.model import Replay
 from sc2harness.reports.findings import explanation
 from sc2harness.reports.terminal import safe
 from sc2harness.validation import validate
-from sc2harness.validation.config import MEASURES, configured, parse_limit
+from sc2harness.validation.config import MEASURES, configured, describe, parse_limit
 from sc2harness.validation.results import GameResult
+from sc2harness.validation.tolerances import unmeasured
 
 
 @contextmanager
@@ -37,6 +39,7 @@ class AssertValid:
             return None if given is None else here / given
 
         self._until: str | None = config.getoption("sc2_until")
+        self._players: list[str] = config.getoption("sc2_players") or []
         self._tables = path("sc2_tables")
         with _failing_plainly():
             # pytest takes a folder of replays for a test path when it picks its root, so that comes second.
@@ -63,12 +66,14 @@ class AssertValid:
         if unknown := limits.keys() - MEASURES:
             raise TypeError(f"unknown measure {min(unknown)!r}; the measures are {', '.join(MEASURES)}")
         with _failing_plainly():
+            asked = [parse_limit(measure, str(limits[measure])) for measure in MEASURES if measure in limits]
             options = checked_options(
                 self._configured,
-                [parse_limit(measure, str(limits[measure])) for measure in MEASURES if measure in limits],
+                asked,
                 until=until or self._until,
                 tables=self._tables,
                 emulator=self._emulator,
+                players=self._players,
             )
         with collector_paused():
             result = validate(replay, replace(options, emulator=emulator) if emulator else options)
@@ -78,4 +83,6 @@ class AssertValid:
             note = [safe(result.table.note)] if result.table and result.table.note else []
             lines = [f"{safe(result.file)}: {result.status}", *explanation(result), *note]
             raise AssertionError("\n".join(lines))
+        if idle := unmeasured((limit for limit in asked if limit.limit < math.inf), result.players):
+            pytest.skip(f"there was nothing to measure for the limit {', '.join(map(describe, idle))}")
         return result

@@ -16,7 +16,7 @@ def moment(loop: int) -> str:
 
 
 def explanation(game: GameResult) -> list[str]:
-    """The reason, then each failing player's failures and first divergence, as indented safe lines."""
+    """The reason, then each failing player's failures and lasting divergence, as indented safe lines."""
     failures = [failure for player in game.players for failure in player.failures]
     reason = game.reason or ""
     # A reason that only repeats a player's failure is shown under that player.
@@ -37,13 +37,13 @@ def _player(player: PlayerResult) -> Iterator[str]:
         more = " ..." if len(found.unit_tags) > _TAGS_SHOWN else ""
         where = f"user {found.user_id}, group {found.group}"
         yield f"{found.check} at {moment(found.loop)}: {where}, tags {tags}{more}"
-    if player.first_divergence:
-        yield from _divergence(player.first_divergence)
+    if player.lasting_divergence:
+        yield from _divergence(player.lasting_divergence)
 
 
 def _divergence(first: Divergence) -> Iterator[str]:
     counts = f"true {first.true}, emulated {first.emulated}"
-    yield f"first divergence at {moment(first.loop)}: {first.unit_type}, {counts}"
+    yield f"first lasting divergence at {moment(first.loop)}: {first.unit_type}, {counts}"
     if first.orders:
         yield "orders just before it:"
     for order in first.orders:

@@ -40,10 +40,14 @@ def _with_notes(case: TestCase, game: Judged) -> TestCase:
 def junit_report(run: Run) -> Iterator[str]:
     cases = [_case(game) for game in run]
     # A CI server that reads only this file must not show such a run as green.
-    if run.verdict in ("nothing checked", "interrupted"):
+    if run.failures or run.verdict in ("nothing checked", "interrupted"):
         cases.append(TestCase("the run as a whole", _SUITE))
-        cases[-1].result = [Error(run.verdict)]
+        outcome = Failure("; ".join(run.failures)) if run.failures else Error(run.verdict)
+        outcome.text = run.unchecked or ""
+        cases[-1].result = [outcome]
     suite = TestSuite(_SUITE)
+    if run.summary.not_checked:
+        suite.add_property("not checked", ", ".join(run.summary.not_checked))
     suite.add_testcases(cases)
     document = JUnitXml("sc2harness")
     document.add_testsuite(suite)

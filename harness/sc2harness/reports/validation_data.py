@@ -15,10 +15,13 @@ FORMAT = 1
 
 _GAME_COLUMNS = ("file", "status", "reason", "base_build", "matchup", "loops", "table", "table_fit")
 _RUN_COLUMNS = ("table_note", "duplicate_of", "baseline")
+_EARLY, _LATE = MEASURES[:8], MEASURES[8:]
+"""New columns go at the end, so that none moves."""
+_DIVERGENCE = ("loop", "unit_type", "true", "emulated")
 _PLAYER_COLUMNS = (
     *("player_id", "user_ids", "race", "selection_checks", "selection_violations"),
-    *MEASURES,
-    *("divergence_loop", "divergence_unit_type", "divergence_true", "divergence_emulated", "failures"),
+    *(*_EARLY, *(f"divergence_{name}" for name in _DIVERGENCE), "failures"),
+    *(*_LATE, *(f"lasting_{name}" for name in _DIVERGENCE), "not_checked"),
 )
 
 
@@ -56,16 +59,18 @@ def json_report(run: Run) -> Iterator[str]:
 
 
 def _player_cells(player: PlayerResult) -> tuple[object, ...]:
-    first = player.first_divergence
     return (
         player.player_id,
         player.user_ids,
         player.race,
         player.selection.checks,
         player.selection.violations,
-        *(measured(player, measure) for measure in MEASURES),
-        *((first.loop, first.unit_type, first.true, first.emulated) if first else [None] * 4),
+        *(measured(player, measure) for measure in _EARLY),
+        *(getattr(player.first_divergence, name, None) for name in _DIVERGENCE),
         "; ".join(player.failures),
+        *(measured(player, measure) for measure in _LATE),
+        *(getattr(player.lasting_divergence, name, None) for name in _DIVERGENCE),
+        player.not_checked,
     )
 
 

@@ -11,11 +11,11 @@ from sc2harness.dataset.summary import Group, Summary
 from sc2harness.dataset.verdict import Judged, Run
 from sc2harness.reports.findings import change_line, explanation
 from sc2harness.reports.terminal import listing, safe, table, would_wrap
-from sc2harness.validation.config import format_until
+from sc2harness.validation.config import describe
 from sc2harness.validation.results import PlayerResult
-from sc2harness.validation.tolerances import Measure, Tolerance
+from sc2harness.validation.tolerances import Measure
 
-_HEADERS = ("game", "player", "race", "selection violations", "unit error", "first divergence", "verdict")
+_HEADERS = ("game", "player", "race", "selection violations", "unit error", "lasting divergence", "verdict")
 _STYLES = {"passed": "green", "failed": "bold red", "unreadable": "bold red", "skipped": "yellow"}
 _DRAWN_GAMES = 200
 """A longer table is listed plainly, which takes far less time and memory."""
@@ -35,9 +35,10 @@ def text_report(run: Run) -> Iterator[str]:
         yield from _summary(run.summary)
     yield "\n"
     if run.summary.statuses["failed"]:
-        yield f"Tolerances: {', '.join(map(_tolerance, run.tolerances)) or 'none'}.\n"
+        yield f"Tolerances: {', '.join(map(describe, run.tolerances)) or 'none'}.\n"
     yield from _baseline(run)
-    yield f"{_counts(run.summary)}. Verdict: {run.verdict}.\n"
+    left_out = f" Not checked: {', '.join(run.summary.not_checked)}." if run.summary.not_checked else ""
+    yield f"{_counts(run.summary)}.{left_out} Verdict: {run.verdict}.\n"
 
 
 def _table(run: Run, coloured: bool) -> Iterator[str]:
@@ -67,11 +68,14 @@ def _rows(game: Judged) -> Iterator[tuple[object, ...]]:
     for player in result.players:
         scored_well = blamed and not player.failures and player.unit_error
         status = "passed" if scored_well else result.status
-        yield result.file, *_player_cells(player), Text(status + against, _STYLES[status])
+        verdict = Text(status + against, _STYLES[status])
+        if player.race in player.not_checked and not player.failures:
+            verdict = Text("not checked", _STYLES["skipped"])
+        yield result.file, *_player_cells(player), verdict
 
 
 def _player_cells(player: PlayerResult) -> tuple[object, ...]:
-    error, first = player.unit_error, player.first_divergence
+    error, first = player.unit_error, player.lasting_divergence
     return (
         player.player_id,
         player.race,
@@ -83,8 +87,11 @@ def _player_cells(player: PlayerResult) -> tuple[object, ...]:
 
 def _details(game: Judged) -> Iterator[str]:
     result = game.row.result
-    lines = [change_line(change) for change in game.comparison.changes] if game.comparison else []
-    if game.fails or result.status == "skipped":
+    changes = game.comparison.changes if game.comparison and (game.fails or not game.by_run) else ()
+    lines = [change_line(change) for change in changes]
+    # The table already says so where the emulator plays nobody's race.
+    unplayed = result.players and all(player.race in player.not_checked for player in result.players)
+    if game.fails or (result.status == "skipped" and not unplayed):
         lines += explanation(result)
     if game.row.duplicate_of is not None:
         lines.append(f"the same game as {safe(game.row.duplicate_of)}")
@@ -124,22 +131,15 @@ def _summary(summary: Summary) -> Iterator[str]:
         yield "\n"
         worst = ((w.file, w.player_id, w.race, f"{w.type_error:.2f}") for w in summary.worst_games)
         yield table(("worst games", "player", "race", "type error"), worst, ("player", "type error"))
-    if summary.first_divergences:
+    if summary.lasting_divergences:
         yield "\n"
         common = (
             (f"{d.emulated} {d.unit_type}", d.players, format_time(d.median_loop))
-            for d in summary.first_divergences
+            for d in summary.lasting_divergences
         )
         yield table(
-            ("common first divergences", "players", "median time"), common, ("players", "median time")
+            ("common lasting divergences", "players", "median time"), common, ("players", "median time")
         )
-
-
-def _tolerance(tolerance: Tolerance) -> str:
-    sign = ">=" if tolerance.measure.endswith("_matched") else "<="
-    window = "" if tolerance.until is None else f" to {format_until(tolerance.until)}"
-    race = f" for {tolerance.race}" if tolerance.race else ""
-    return f"{tolerance.measure} {sign} {tolerance.limit:g}{window}{race}"
 
 
 def _baseline(run: Run) -> Iterator[str]:
@@ -147,6 +147,9 @@ def _baseline(run: Run) -> Iterator[str]:
         return
     counts = ", ".join(f"{count} {verdict}" for verdict, count in run.baseline.verdicts.items())
     yield f"Against the baseline: {counts}.\n"
+    if whole := run.baseline.run:
+        yield f"As a whole, over {whole.games} games: {'worse' if whole.failures else 'no worse'}.\n"
+        yield from (f"  {failure}\n" for failure in whole.failures)
     if missing := run.baseline.missing:
         names = ", ".join(missing[:_MISSING_SHOWN]) + (", ..." if len(missing) > _MISSING_SHOWN else "")
         yield f"In the baseline but not in this run: {len(missing)} ({safe(names)}).\n"

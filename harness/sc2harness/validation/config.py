@@ -12,7 +12,7 @@ import msgspec
 from sc2harness.clock import format_time, parse_time
 from sc2harness.errors import ConfigError
 from sc2harness.model import Race
-from sc2harness.validation.tolerances import DEFAULT_TOLERANCES, Measure, Tolerance
+from sc2harness.validation.tolerances import DEFAULT_TOLERANCES, Measure, Tolerance, is_share
 
 MEASURES: tuple[Measure, ...] = get_args(Measure)
 RACES: tuple[Race, ...] = get_args(Race)
@@ -34,11 +34,11 @@ def _limit(measure: Measure, value: object) -> float:
     """Infinity stands for `off`."""
     if value == "off":
         return math.inf
-    is_share = measure.endswith("_matched")
+    share = is_share(measure)
     try:
-        limit: float = msgspec.convert(value, _Share if is_share else _Error)
+        limit: float = msgspec.convert(value, _Share if share else _Error)
     except msgspec.ValidationError:
-        wanted = "a share from 0 to 1, such as 0.9" if is_share else "a number from 0 up, such as 2.5"
+        wanted = "a share from 0 to 1, such as 0.9" if share else "a number from 0 up, such as 2.5"
         raise ConfigError(f'{measure} is {value!r}; write {wanted} without quotes, or "off"') from None
     return limit
 
@@ -59,6 +59,13 @@ def parse_until(text: str) -> int:
 def format_until(loop: int) -> str:
     """The time that `parse_until` made this loop of. The loop itself can fall just short of it."""
     return format_time(loop + 1)
+
+
+def describe(tolerance: Tolerance) -> str:
+    sign = ">=" if tolerance.measure.endswith("_matched") else "<="
+    window = "" if tolerance.until is None else f" to {format_until(tolerance.until)}"
+    race = f" for {tolerance.race}" if tolerance.race else ""
+    return f"{tolerance.measure} {sign} {tolerance.limit:g}{window}{race}"
 
 
 def parse_limit(measure: Measure, text: str) -> Tolerance:

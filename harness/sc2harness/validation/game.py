@@ -1,36 +1,22 @@
 """Validates one game: its selections, the fit of its table, and the emulator."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sc2harness.clock import format_time
 from sc2harness.emulator.protocol import EmulatorFactory
-from sc2harness.errors import EmulatorError, TableError
+from sc2harness.errors import TableError
 from sc2harness.game import Game
 from sc2harness.inference import Emulation
-from sc2harness.model import Player, Replay, UserLeft
-from sc2harness.orders import Order
+from sc2harness.model import Player, Race, Replay, UserLeft
 from sc2harness.tables import load_tables
-from sc2harness.unit_types import base_type
 from sc2harness.validation import briefing
-from sc2harness.validation.measures import TICK_LOOPS, Comparison, read_actual
-from sc2harness.validation.playing import play
-from sc2harness.validation.results import (
-    Divergence,
-    GameResult,
-    PlayerResult,
-    RecentOrder,
-    Scores,
-    Status,
-    TableFit,
-)
+from sc2harness.validation.measures import TICK_LOOPS, read_actual
+from sc2harness.validation.results import GameResult, PlayerResult, Status, TableFit
+from sc2harness.validation.scoring import Exam, scored, shows_anything
 from sc2harness.validation.selections import SelectionResult, verify_selections
-from sc2harness.validation.tolerances import DEFAULT_TOLERANCES, Tolerance, breaches, in_force
+from sc2harness.validation.tolerances import DEFAULT_TOLERANCES, Tolerance
 
-_WINDOWS = (4032, 8064)
-"""3:00 and 6:00."""
-
-_RECENT_ORDERS = 5
 _NOT_EMULATED = {
     "coop": "a co-op game has rules of its own, so only its selections were checked",
     "arcade": "an arcade game has rules of its own, so only its selections were checked",
@@ -46,6 +32,14 @@ class Options:
     tolerances: tuple[Tolerance, ...] = DEFAULT_TOLERANCES
     tables: Path | None = None
     emulator: EmulatorFactory = Emulation
+    players: tuple[Race, ...] = ()
+    """Check only the players of these races; all if there are none."""
+
+    def wants(self, player: Player) -> bool:
+        return not self.players or player.race in self.players
+
+    def wants_any(self, replay: Replay) -> bool:
+        return not self.players or any(self.wants(player) for player in replay.players if player.user_ids)
 
 
 def matchup(replay: Replay) -> str | None:
@@ -74,20 +68,8 @@ def _unscored(player: Player, selection: SelectionResult, orders: int) -> Player
     )
 
 
-def _divergence(comparison: Comparison, orders: list[Order], player_id: int) -> Divergence | None:
-    difference = comparison.first_difference()
-    if difference is None:
-        return None
-    loop, unit_type = difference[:2]
-    earlier = [order for order in orders if order.player_id == player_id and order.loop <= loop]
-    making = [order for order in earlier if order.product and base_type(order.product) == unit_type]
-    recent = (making or [order for order in earlier if order.link is not None])[-_RECENT_ORDERS:]
-    return Divergence(
-        *difference, tuple(RecentOrder(o.loop, o.name, o.repeat, len(o.selection)) for o in recent)
-    )
-
-
-def _scored(game: Game, player: Player, result: PlayerResult, until: int, options: Options) -> PlayerResult:
+def exam_for(game: Game, player: Player, until: int) -> Exam | None:
+    """None where the tracker has no starting units or no stats for the player."""
     replay, truth = game.replay, game.truth
     assert truth
     # Once a player has left, the units belong to nobody's orders, however long the replay runs on.
@@ -96,29 +78,24 @@ def _scored(game: Game, player: Player, result: PlayerResult, until: int, option
         until = min(until, max(*left, TICK_LOOPS))
     actual = read_actual(truth, player.player_id, until)
     if player.race is None or not actual.ticks.get(TICK_LOOPS) or not actual.banks:
-        lacking = "the tracker has no starting units or no stats for this player"
-        return replace(result, failures=(*result.failures, lacking))
-    setup = briefing.setup(game, player)
-    inputs = briefing.inputs(game, player)
-    try:
-        prediction = play(options.emulator, setup, inputs, actual.ticks, actual.banks)
-    except EmulatorError as error:
-        return replace(result, failures=(*result.failures, str(error)))
-    comparison = Comparison(actual, prediction)
-    tolerances = in_force(options.tolerances, player.race)
-    ends = sorted({*_WINDOWS, *(tolerance.until for tolerance in tolerances if tolerance.until is not None)})
-    scores = {end: comparison.scores(until if end is None else min(end, until)) for end in (None, *ends)}
-    return replace(
-        result,
-        **{field.name: getattr(scores[None], field.name) for field in fields(Scores)},
-        refusals=prediction.refusals,
-        overdrafts=prediction.overdrafts,
-        first_divergence=_divergence(comparison, game.orders, player.player_id),
-        windows={format_time(end): scores[end] for end in ends},
-        failures=(*result.failures, *breaches(tolerances, scores)),
-        ticks=comparison.ticks() if options.ticks else None,
-        samples=comparison.samples if options.ticks else None,
-    )
+        return None
+    return Exam(briefing.setup(game, player), briefing.inputs(game, player), actual)
+
+
+def _scored(game: Game, player: Player, result: PlayerResult, until: int, options: Options) -> PlayerResult:
+    if exam := exam_for(game, player, until):
+        return scored(result, exam, options.emulator, options.tolerances, options.ticks)
+    lacking = "the tracker has no starting units or no stats for this player"
+    return replace(result, failures=(*result.failures, lacking))
+
+
+def _why_unchecked(players: list[PlayerResult]) -> str | None:
+    if any(map(shows_anything, players)):
+        return None
+    if any(player.unit_error for player in players):
+        return "no unit is born in this stretch and the emulator keeps no bank, so there is nothing to check"
+    races = sorted({race for player in players for race in player.not_checked})
+    return f"the emulator does not play {' or '.join(races)}"
 
 
 def _verdict(result: GameResult, players: list[PlayerResult], not_emulated: str | None = None) -> GameResult:
@@ -148,6 +125,8 @@ def validate_game(game: Game, options: Options) -> GameResult:
     humans = [player for player in replay.players if player.user_ids]
     if not humans:
         return replace(result, reason="no player is matched to a user, so no command has an owner")
+    if not (humans := list(filter(options.wants, humans))):
+        return replace(result, status="skipped", reason=f"no player is {' or '.join(options.players)}")
     orders = game.unnamed_orders
     selections = verify_selections(game, options.until)
     given = [order.player_id for order in orders if order.loop <= until]
@@ -168,4 +147,5 @@ def validate_game(game: Game, options: Options) -> GameResult:
         _scored(game, player, own, until, options) for player, own in zip(humans, players, strict=True)
     ]
     fit = None if choice.fit is None else round(choice.fit, 4)
-    return _verdict(replace(result, table=TableFit(choice.table.name, fit, choice.note)), players)
+    result = replace(result, table=TableFit(choice.table.name, fit, choice.note))
+    return _verdict(result, players, _why_unchecked(players))

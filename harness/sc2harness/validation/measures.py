@@ -1,9 +1,10 @@
 """Scores a prediction against the truth."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
+from typing import TypeAlias
 
 from sc2harness.emulator.protocol import Finished
 from sc2harness.truth import Truth, Unit
@@ -12,6 +13,13 @@ from sc2harness.validation.playing import Prediction
 from sc2harness.validation.results import Bank, Sample, Scores, Spread, Tick
 
 TICK_LOOPS = 22
+_MAX_SUPPLY = 200
+"""The tracker's cap goes on rising beyond the game's limit."""
+_TOLD = "Archon"
+"""Its birth follows from the deaths of two templars, which the emulator is told."""
+
+Difference: TypeAlias = tuple[int, str, int, int]
+"""A loop, a unit type, and its true and emulated count."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +30,11 @@ class Actual:
     banks: dict[int, Bank]
     births: list[Finished]
     upgrades: list[Finished]
+
+    @property
+    def last_loop(self) -> int:
+        """The last that an emulator is asked about."""
+        return max((*self.ticks, *self.banks))
 
 
 def _history(unit: Unit, player_id: int) -> Iterator[tuple[int, str | None]]:
@@ -77,30 +90,57 @@ def read_actual(truth: Truth, player_id: int, until: int) -> Actual:
     return Actual(ticks, banks, births, upgrades)
 
 
-def _paired(true: Iterable[Finished], emulated: Iterable[Finished]) -> list[tuple[int, bool]]:
-    """Each true event's loop, and whether it pairs one to one with an emulated one within a tick."""
-    waiting = defaultdict(list)
-    for item in sorted(emulated, key=lambda item: -item.loop):
-        waiting[item.name].append(item.loop)
-    paired = []
-    for item in sorted(true, key=lambda item: item.loop):
-        loops = waiting[item.name]
-        while loops and loops[-1] < item.loop - TICK_LOOPS:
-            loops.pop()
-        found = bool(loops) and loops[-1] <= item.loop + TICK_LOOPS
-        if found:
-            loops.pop()
-        paired.append((item.loop, found))
-    return paired
+class _Pairing:
+    """True and emulated events, paired one to one by name within `window` loops."""
+
+    def __init__(self, true: Iterable[Finished], emulated: Iterable[Finished], window: int, end: int) -> None:
+        waiting = defaultdict(list)
+        for item in sorted(emulated, key=lambda item: -item.loop):
+            waiting[item.name].append(item.loop)
+        self._true: list[tuple[Finished, bool]] = []
+        self._unpaired: list[tuple[int, str]] = []
+        for item in sorted((item for item in true if item.loop <= end), key=lambda item: item.loop):
+            loops = waiting[item.name]
+            while loops and loops[-1] < item.loop - window:
+                self._unpaired.append((loops.pop(), item.name))
+            found = bool(loops) and loops[-1] <= item.loop + window
+            if found:
+                loops.pop()
+            self._true.append((item, found))
+        # The partner of one in the last moments may lie beyond the end.
+        self._unpaired += [
+            (at, name) for name, loops in waiting.items() for at in loops if at <= end - window
+        ]
+
+    def _earning(self, until: int) -> list[bool]:
+        return [found for item, found in self._true if item.loop <= until and item.name != _TOLD]
+
+    def count(self, until: int) -> int:
+        return len(self._earning(until))
+
+    def found(self, until: int) -> float | None:
+        found = [found for item, found in self._true if item.loop <= until]
+        return round(fmean(found), 4) if found else None
+
+    def matched(self, until: int) -> float | None:
+        """An event at the wrong time is one miss. Each beyond the true number of its name costs as much."""
+        missed = Counter(item.name for item, found in self._true if item.loop <= until and not found)
+        invented = (Counter(name for loop, name in self._unpaired if loop <= until) - missed).total()
+        if earning := self._earning(until):
+            return round(max(0, sum(earning) - invented) / len(earning), 4)
+        return 0.0 if invented else None
 
 
 def _spread(errors: Sequence[float]) -> Spread | None:
     return Spread(round(fmean(errors), 4), round(max(errors), 1)) if errors else None
 
 
-def _share(paired: list[tuple[int, bool]], until: int) -> float | None:
-    found = [found for loop, found in paired if loop <= until]
-    return round(fmean(found), 4) if found else None
+def _rounded(bank: Bank) -> Bank:
+    return Bank(*(round(value, 1) for value in (bank.minerals, bank.gas, bank.supply_used, bank.supply_cap)))
+
+
+def _cap(bank: Bank) -> float:
+    return min(bank.supply_cap, _MAX_SUPPLY)
 
 
 class Comparison:
@@ -119,21 +159,27 @@ class Comparison:
             self.unit_errors.append(unit_error)
             self.type_errors.append(type_error)
         self.samples = tuple(
-            Sample(loop, bank, prediction.banks[loop]) for loop, bank in actual.banks.items()
+            Sample(loop, bank, _rounded(prediction.banks[loop])) for loop, bank in actual.banks.items()
         )
-        self.births = _paired(actual.births, prediction.births)
-        self.upgrades = _paired(actual.upgrades, prediction.upgrades)
+        window, end = TICK_LOOPS + prediction.declaration.step - 1, actual.last_loop
+        births = (birth for birth in prediction.births if birth.name in COUNTED)
+        self._births = _Pairing(actual.births, births, window, end)
+        self._upgrades = _Pairing(actual.upgrades, prediction.upgrades, window, end)
 
     def scores(self, until: int) -> Scores:
         samples = [sample for sample in self.samples if sample.loop <= until]
         return Scores(
             unit_error=_spread(self.unit_errors[: until // TICK_LOOPS]),
             type_error=_spread(self.type_errors[: until // TICK_LOOPS]),
-            births_matched=_share(self.births, until),
-            births=sum(loop <= until for loop, _ in self.births),
-            upgrades_matched=_share(self.upgrades, until),
+            births_matched=self._births.matched(until),
+            births_found=self._births.found(until),
+            births=self._births.count(until),
+            upgrades_matched=self._upgrades.matched(until),
+            upgrades_found=self._upgrades.found(until),
             mineral_error=_spread([abs(s.emulated.minerals - s.true.minerals) for s in samples]),
             gas_error=_spread([abs(s.emulated.gas - s.true.gas) for s in samples]),
+            supply_error=_spread([abs(s.emulated.supply_used - s.true.supply_used) for s in samples]),
+            supply_cap_error=_spread([abs(_cap(s.emulated) - _cap(s.true)) for s in samples]),
         )
 
     def ticks(self) -> tuple[Tick, ...]:
@@ -141,12 +187,20 @@ class Comparison:
             Tick(loop, true, self.prediction.units[loop]) for loop, true in self.actual.ticks.items()
         )
 
-    def first_difference(self) -> tuple[int, str, int, int] | None:
-        """The first tick with a type error: its loop, the type furthest off, and both its counts."""
+    def first_difference(self, lasting: int = 0) -> Difference | None:
+        """The first tick from which a type has too many, or too few, for `lasting` loops on end.
+
+        Of several types it gives the one that is furthest off there.
+        """
+        began: dict[tuple[str, bool], Difference] = {}
         for (loop, true), error in zip(self.actual.ticks.items(), self.type_errors, strict=True):
-            if error:
-                emulated = self.prediction.units[loop]
-                names = sorted(true.keys() | emulated.keys())
-                name = max(names, key=lambda name: abs(true.get(name, 0) - emulated.get(name, 0)))
-                return loop, name, true.get(name, 0), emulated.get(name, 0)
+            emulated = self.prediction.units[loop]
+            names = sorted(true.keys() | emulated.keys()) if error else ()
+            counts = ((name, true.get(name, 0), emulated.get(name, 0)) for name in names)
+            off = {
+                (name, ours > real): (loop, name, real, ours) for name, real, ours in counts if ours != real
+            }
+            began = {way: began.get(way, now) for way, now in off.items()}
+            if lasted := [first for first in began.values() if loop - first[0] >= lasting]:
+                return max(lasted, key=lambda first: abs(first[2] - first[3]))
         return None

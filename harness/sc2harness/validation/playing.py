@@ -1,17 +1,19 @@
 """Plays an emulator through a game, a tick at a time, so that it cannot look ahead."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from math import isfinite
+from numbers import Integral
 from operator import attrgetter
 
-from sc2harness.emulator.protocol import EmulatorFactory, Finished, Input, Setup, State
-from sc2harness.errors import EmulatorError
+from sc2harness.emulator.protocol import Declaration, EmulatorFactory, Finished, Input, Setup, State
+from sc2harness.errors import EmulatorError, RaceNotPlayedError
+from sc2harness.model import Race
 from sc2harness.unit_types import COUNTED
 from sc2harness.validation.results import Bank
 
 _LOOP = attrgetter("loop")
+_LARGEST = 10**9
 
 
 @dataclass(slots=True)
@@ -24,54 +26,79 @@ class Prediction:
     upgrades: list[Finished] = field(default_factory=list)
     refusals: int = 0
     overdrafts: int = 0
+    declaration: Declaration = field(default_factory=Declaration)
+
+
+def _number(value: float, what: str) -> float:
+    if not -_LARGEST <= value <= _LARGEST:
+        raise ValueError(f"{what} is {value}; it must be a number within {_LARGEST:,} of zero")
+    return float(value)
 
 
 def _counts(state: State) -> dict[str, int]:
     for name, count in state.units.items():
         if name not in COUNTED:
             raise ValueError(f"{name!r} is not the base type of a counted unit")
-        if type(count) is not int or count < 0:
+        whole = type(count) is int or (isinstance(count, Integral) and not isinstance(count, bool))
+        if not whole or not 0 <= count <= _LARGEST:
             raise ValueError(f"{count!r} is not a number of {name} units")
-    return {name: count for name, count in sorted(state.units.items()) if count}
+    return {str(name): int(count) for name, count in sorted(state.units.items()) if count}
 
 
 def _bank(state: State) -> Bank:
-    values = (state.minerals, state.gas, state.supply_used, state.supply_cap)
-    if not all(map(isfinite, values)):
-        raise ValueError("minerals, gas and supply must be finite numbers")
-    return Bank(*(round(float(value), 1) for value in values))
+    return Bank(
+        _number(state.minerals, "minerals"),
+        _number(state.gas, "gas"),
+        _number(state.supply_used, "supply_used"),
+        _number(state.supply_cap, "supply_cap"),
+    )
 
 
-def _since(finished: Iterable[Finished], after: int, loop: int) -> Iterable[Finished]:
+def _since(finished: Iterable[Finished], after: int, loop: int) -> Iterator[Finished]:
     for item in finished:
         if not after < item.loop <= loop:
             raise ValueError(f"{item.name} finished at loop {item.loop}, which is not since the last state")
-        yield item
+        yield Finished(int(item.loop), str(item.name))
+
+
+def _declaration(declarer: object, race: Race) -> Declaration | None:
+    found = getattr(declarer, "declaration", None)
+    if found is not None and not isinstance(found, Declaration):
+        raise TypeError(f"its `declaration` is {found!r}, and not a Declaration")
+    if found and race not in found.races:
+        raise RaceNotPlayedError(f"the emulator plays only {' and '.join(found.races)}")
+    return found
 
 
 def play(
     factory: EmulatorFactory, setup: Setup, inputs: list[Input], ticks: Iterable[int], samples: Iterable[int]
 ) -> Prediction:
-    """Asks for the state at every tick and sample. Whatever goes wrong is an EmulatorError."""
-    prediction, sampled = Prediction(), set(samples)
+    """Asks for the state at every tick and sample. Whatever goes wrong is an EmulatorError.
+
+    That is a RaceNotPlayedError where the emulator's declaration leaves out the player's race.
+    """
+    prediction = Prediction()
     told, last, loop = 0, -1, 0
     answered: dict[str, int] = {}
     counts: dict[str, int] = {}
     try:
+        # A factory that declares its races is not even called for another.
+        declared = _declaration(factory, setup.race)
         emulator = factory(setup)
         try:
-            for loop in sorted({*ticks, *sampled}):
+            prediction.declaration = _declaration(emulator, setup.race) or declared or Declaration()
+            unplayed = prediction.declaration.step - 1
+            for loop in sorted({*ticks, *samples}):
                 due = bisect_right(inputs, loop, told, key=_LOOP)
                 state = emulator.advance(loop, inputs[told:due])
                 if state.units != answered:
                     answered, counts = dict(state.units), _counts(state)
-                prediction.units[loop] = counts
-                if loop in sampled:
-                    prediction.banks[loop] = _bank(state)
+                prediction.units[loop], prediction.banks[loop] = counts, _bank(state)
                 if state.births or state.upgrades:
-                    prediction.births += _since(state.births, last, loop)
-                    prediction.upgrades += _since(state.upgrades, last, loop)
-                prediction.refusals, prediction.overdrafts = state.refusals, state.overdrafts
+                    prediction.births += _since(state.births, last - unplayed, loop)
+                    prediction.upgrades += _since(state.upgrades, last - unplayed, loop)
+                prediction.refusals = int(_number(state.refusals, "refusals"))
+                prediction.overdrafts = int(_number(state.overdrafts, "overdrafts"))
                 told, last = due, loop
         finally:
             if close := getattr(emulator, "close", None):

@@ -26,6 +26,13 @@ class Scores:
     upgrades_matched: float | None = None
     mineral_error: Spread | None = None
     gas_error: Spread | None = None
+    supply_error: Spread | None = None
+    supply_cap_error: Spread | None = None
+    minerals_given: float | None = None
+    gas_given: float | None = None
+    births_found: float | None = None
+    """The share of true births that are paired, with no charge for invented ones, and with Archons."""
+    upgrades_found: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +45,7 @@ class RecentOrder:
 
 @dataclass(frozen=True, slots=True)
 class Divergence:
-    """The first tick at which a unit type's count differs, and the production orders that led up to it."""
+    """A tick from which a unit type's count differs, and the production orders that led up to it."""
 
     loop: int
     unit_type: str
@@ -81,6 +88,9 @@ class PlayerResult(Scores):
     refusals: int = 0
     overdrafts: int = 0
     first_divergence: Divergence | None = None
+    lasting_divergence: Divergence | None = None
+    not_checked: tuple[str, ...] = ()
+    """What the emulator does not model or never reported, or the player's race if it does not play that."""
     windows: dict[str, Scores] = field(default_factory=dict)
     failures: tuple[str, ...] = ()
     """One sentence for each check that this player failed."""

@@ -1,12 +1,12 @@
 """How far an emulator may be off, by measure, time window and race."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from sc2harness.clock import format_time
 from sc2harness.model import Race
-from sc2harness.validation.results import Scores
+from sc2harness.validation.results import PlayerResult, Scores
 
 Measure: TypeAlias = Literal[
     "unit_error",
@@ -17,6 +17,10 @@ Measure: TypeAlias = Literal[
     "upgrades_matched",
     "mineral_error",
     "gas_error",
+    "supply_error",
+    "supply_cap_error",
+    "minerals_given",
+    "gas_given",
 ]
 """The errors are means unless they end in `_max`. The shares matched are lower bounds."""
 
@@ -38,13 +42,27 @@ DEFAULT_TOLERANCES = (
     Tolerance("births_matched", 0.65),
     Tolerance("births_matched", 0.85, race="Zerg"),
     Tolerance("births_matched", 0.6, until=8064),
+    Tolerance("upgrades_matched", 0.3),
     Tolerance("mineral_error", 300, until=8064),
     Tolerance("gas_error", 200, until=8064),
+    Tolerance("supply_error", 15),
+    Tolerance("supply_error", 4, until=8064),
+    Tolerance("supply_cap_error", 10),
+    Tolerance("supply_cap_error", 2, until=8064),
+    Tolerance("minerals_given", 0.2),
+    Tolerance("minerals_given", 0.12, until=8064),
+    Tolerance("gas_given", 0.3),
 )
+
+_GIVEN = ": income is too low, or prices are too high"
+
+
+def is_share(measure: Measure) -> bool:
+    return measure.endswith(("_matched", "_given"))
 
 
 def measured(scores: Scores, measure: Measure) -> float | None:
-    if measure.endswith("_matched"):
+    if is_share(measure):
         share: float | None = getattr(scores, measure)
         return share
     spread = getattr(scores, measure.removesuffix("_max"))
@@ -56,6 +74,17 @@ def in_force(tolerances: tuple[Tolerance, ...], race: Race | None) -> list[Toler
     return list({(t.measure, t.until): t for t in tolerances if t.race in (None, race)}.values())
 
 
+def unmeasured(asked: Iterable[Tolerance], players: Iterable[PlayerResult]) -> list[Tolerance]:
+    """Those that applied to some player who was scored, but had nothing to measure for any."""
+    anything: dict[Tolerance, bool | None] = dict.fromkeys(asked)
+    for player in players if anything else ():
+        for limit in anything:
+            scores = player if limit.until is None else player.windows.get(format_time(limit.until))
+            if scores and player.unit_error and limit.race in (None, player.race):
+                anything[limit] = anything[limit] or measured(scores, limit.measure) is not None
+    return [limit for limit, found in anything.items() if found is False]
+
+
 def breaches(tolerances: list[Tolerance], scores: dict[int | None, Scores]) -> Iterator[str]:
     """A sentence for each tolerance exceeded. `scores` has every window that the tolerances name."""
     for tolerance in tolerances:
@@ -64,4 +93,5 @@ def breaches(tolerances: list[Tolerance], scores: dict[int | None, Scores]) -> I
         if value is not None and (value < tolerance.limit if at_least else value > tolerance.limit):
             window = "" if tolerance.until is None else f" to {format_time(tolerance.until)}"
             side = "below" if at_least else "above"
-            yield f"{tolerance.measure}{window} is {value:g}, {side} the tolerance of {tolerance.limit:g}"
+            breach = f"{tolerance.measure}{window} is {value:g}, {side} the tolerance of {tolerance.limit:g}"
+            yield breach + (_GIVEN if tolerance.measure.endswith("_given") else "")

@@ -1,0 +1,124 @@
+"""How much money an emulator's bank was given, from its replies alone. docs/accuracy.md has the method.
+
+An emulator that carries out what the player bought, and raises its bank wherever that falls short, can keep
+close to the true bank with any income. But its books do not balance: it holds and buys more than it mines.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+from statistics import median
+
+from sc2harness.emulator import protocol
+from sc2harness.emulator.production import MORPHS_FROM
+from sc2harness.emulator.protocol import Finished
+from sc2harness.orders import Order
+from sc2harness.validation.playing import Prediction
+
+MINERALS, GAS = 0, 1
+
+_QUIET_TICKS = 4
+"""The income of a tick with a payment is the mean of this many quiet ticks on either side."""
+_CLEAR_PAYMENTS = 3
+_LEAST_TURNOVER = 500
+"""Below this, one misjudged order would be a large share."""
+
+
+def _rises(prediction: Prediction) -> Iterator[Finished]:
+    """The births that the counts show, for an emulator that reports none."""
+    for (_, before), (loop, after) in pairwise(prediction.units.items()):
+        if after is not before:
+            yield from (Finished(loop, name) for name in (Counter(after) - Counter(before)).elements())
+
+
+class Audit:
+    """One resource. Each list has an entry for loop 0, and one for each tick."""
+
+    def __init__(
+        self,
+        resource: int,
+        setup: protocol.Setup,
+        inputs: Sequence[protocol.Input],
+        prediction: Prediction,
+        ticks: Sequence[int],
+    ) -> None:
+        self._loops = [0, *ticks]
+        self._prices = defaultdict(float, {name: p[resource] for name, p in setup.constants.prices.items()})
+        banks = [prediction.banks[loop] for loop in ticks]
+        start = 0 if resource == GAS else setup.constants.rules["starting_minerals"]
+        # A debt is money given, and paying it off is no income.
+        self._held = [start, *(max(0, bank.gas if resource == GAS else bank.minerals) for bank in banks)]
+        self._busy = {1}
+        """The ticks in which anything but mining may have moved the bank."""
+        self._ordered: dict[int, list[float]] = defaultdict(list)
+        self._bought: dict[int, float] = defaultdict(float)
+        self._enter(setup, inputs, prediction)
+        income = self._income()
+        markup = self._markup(income)
+        spent = accumulate(markup * self._bought[tick] for tick in range(len(self._loops)))
+        self._turnover = [paid + held for paid, held in zip(spent, self._held, strict=True)]
+        unearned = (
+            total - start - mined for total, mined in zip(self._turnover, accumulate(income), strict=True)
+        )
+        self._given = list(accumulate(unearned, max))
+
+    def share_given(self, until: int) -> float | None:
+        """Of all that it had bought or still held by then."""
+        tick = bisect_right(self._loops, until) - 1
+        turnover = self._turnover[tick]
+        return round(self._given[tick] / turnover, 4) if turnover >= _LEAST_TURNOVER else None
+
+    def _tick_after(self, loop: int) -> int:
+        return bisect_right(self._loops, loop)
+
+    def _enter(self, setup: protocol.Setup, inputs: Sequence[protocol.Input], prediction: Prediction) -> None:
+        prices, step = self._prices, prediction.declaration.step
+        orders: dict[str, list[int]] = defaultdict(list)
+        morphed = set()
+        for event in inputs:
+            if isinstance(event, Order):
+                if event.product and prices[event.product]:
+                    orders[event.product].append(event.loop)
+                    self._ordered[self._tick_after(event.loop)].append(prices[event.product])
+                elif "Cancel" not in (event.name or ""):
+                    continue
+            elif isinstance(event, protocol.BuildingStarted):
+                self._bought[self._tick_after(event.loop)] += prices[event.unit_type]
+            elif isinstance(event, protocol.BuildingChanged):
+                if event.unit_type in MORPHS_FROM and (event.unit_tag, event.unit_type) not in morphed:
+                    morphed.add((event.unit_tag, event.unit_type))
+                    self._bought[self._tick_after(event.loop)] += prices[event.unit_type]
+            elif isinstance(event, protocol.UnitLost) and not (event.killed or event.finished):
+                refund = prices[event.unit_type] * setup.constants.rules["building_refund"]
+                self._bought[self._tick_after(event.loop - 1)] -= refund
+            else:
+                continue
+            first, last = self._tick_after(event.loop - 1), self._tick_after(event.loop + step - 1)
+            self._busy.update(range(first, last + 1))
+        for made in [*(prediction.births or _rises(prediction)), *prediction.upgrades]:
+            # It was paid for at the last order for it, or earlier.
+            loops = orders[made.name]
+            earlier = bisect_left(loops, made.loop)
+            price = prices[made.name] / (2 if made.name == "Zergling" else 1)
+            self._bought[self._tick_after(loops[earlier - 1] if earlier else made.loop)] += price
+
+    def _income(self) -> list[float]:
+        gains = [0, *(after - before for before, after in pairwise(self._held))]
+        quiet = [tick for tick, gain in enumerate(gains) if tick and gain >= 0 and tick not in self._busy]
+        income = list(gains)
+        for tick in set(range(1, len(gains))).difference(quiet):
+            place = bisect_left(quiet, tick)
+            near = [gains[other] for other in quiet[max(0, place - _QUIET_TICKS) : place + _QUIET_TICKS]]
+            income[tick] = sum(near) / len(near) if near else 0
+        return income
+
+    def _markup(self, income: list[float]) -> float:
+        """Its prices over the table's, from the lone orders that it paid for without emptying the bank."""
+        ratios = []
+        for tick, (price, *others) in self._ordered.items():
+            if not others and tick < len(income) and self._held[tick] > income[tick] + 1:
+                paid = self._held[tick - 1] + income[tick] - self._held[tick]
+                if paid > price / 2:
+                    ratios.append(paid / price)
+        return median(ratios) if len(ratios) >= _CLEAR_PAYMENTS else 1
