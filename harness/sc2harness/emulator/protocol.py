@@ -53,6 +53,10 @@ class Setup:
     resources: tuple[StartingUnit, ...]
     table: Table
     constants: Constants
+    credit: float = 0
+    """So many minerals, and as much gas, to add to the starting bank. An emulator may ignore it."""
+    took_effect: bool = False
+    """Every order that is told took effect, so there is nothing to guess. An emulator may ignore it."""
 
 
 @dataclass(slots=True)
@@ -163,6 +167,8 @@ class State:
     """Production orders judged to have had no effect, so far."""
     overdrafts: int = 0
     """Orders carried out although the emulated bank could not pay, so far."""
+    larvae: int | None = None
+    """At all Hatcheries together."""
 
 
 class Emulator(Protocol):

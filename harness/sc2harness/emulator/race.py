@@ -24,6 +24,9 @@ class RaceRules:
     def ordered(self, order: Order) -> Request | None:
         return None
 
+    def larvae(self) -> int | None:
+        return None
+
     def started(self, building: Building) -> None:
         pass
 

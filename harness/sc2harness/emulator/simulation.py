@@ -30,6 +30,8 @@ class Simulation:
 
     def __init__(self, setup: protocol.Setup) -> None:
         self._world = world = World(setup)
+        world.bank.minerals.granted += setup.credit
+        world.bank.gas.granted += setup.credit
         self._mining = Mining(world, setup.resources)
         self._workers = Workers(world, self._mining, setup)
         self._construction = Construction(world, self._mining, self._workers, setup.race)
@@ -67,6 +69,7 @@ class Simulation:
             births,
             upgrades,
             overdrafts=world.bank.overdrafts,
+            larvae=self._race.larvae(),
         )
 
     def _ordered(self, order: Order) -> None:

@@ -38,11 +38,22 @@ class _Reply(msgspec.Struct, forbid_unknown_fields=True):
     upgrades: tuple[Finished, ...] = ()
     refusals: int = 0
     overdrafts: int = 0
+    larvae: int | None = None
 
 
 _PLACED = ("unit_tag", "unit_type", "x", "y")
 FIELDS: dict[type, tuple[str, ...]] = {
-    Setup: ("base_build", "player_id", "race", "units", "resources", "table", "constants"),
+    Setup: (
+        "base_build",
+        "player_id",
+        "race",
+        "units",
+        "resources",
+        "table",
+        "constants",
+        "credit",
+        "took_effect",
+    ),
     protocol.StartingUnit: _PLACED,
     Table: ("name", "abilities", "unit_links"),
     Ability: (

@@ -48,6 +48,9 @@ class Zerg(RaceRules):
             if building.family == "Hatchery":
                 self._larvae.add_hatchery(building, larvae)
 
+    def larvae(self) -> int:
+        return sum(self._larvae.stock.values())
+
     def started(self, building: Building) -> None:
         if building.family not in NO_WORKER_BUILDINGS:
             self.world.free_supply(self.world.supply_of("Drone"))

@@ -26,7 +26,7 @@ class Emulation(Simulation):
 
     def __init__(self, setup: protocol.Setup) -> None:
         super().__init__(setup)
-        world, race = self._world, self._race
+        world, race, self._took_effect = self._world, self._race, setup.took_effect
         self._client = client = Client(world.agenda, world.rules)
         self._referee = referee = Referee(world, client)
         self._estimate = bank = Estimate(world.agenda, world.bank, world.rules)
@@ -46,6 +46,9 @@ class Emulation(Simulation):
         return state
 
     def _ordered(self, order: Order) -> None:
+        if self._took_effect:
+            super()._ordered(order)
+            return
         self._client.ordered(order)
         self._presses.ordered(order)
         request = self._take(order)
@@ -71,8 +74,10 @@ class Emulation(Simulation):
             self._eggs.selected(event)
 
     def _seen(self, event: protocol.UnitsSeen) -> None:
-        self._client.seen(event)
         self._worker_tags.seen(event)
+        if self._took_effect:
+            return
+        self._client.seen(event)
         if witness := self._eggs or self._census:
             witness.seen(event)
 

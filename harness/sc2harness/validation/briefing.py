@@ -5,7 +5,6 @@ orders, selections, and the units that selection deltas show.
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import pairwise
 from operator import attrgetter
 
@@ -117,17 +116,15 @@ def _pressed(
 
 
 def setup(game: Game, player: Player) -> protocol.Setup:
-    """Its table and constants are copies, so an emulator that edits them harms no other."""
     assert game.truth and player.race
-    table, constants = game.choice.table, game.constants
     return protocol.Setup(
         game.replay.base_build,
         player.player_id,
         player.race,
         starting_units(game.truth, player.player_id),
         resources(game.truth),
-        replace(table, abilities=dict(table.abilities), unit_links=dict(table.unit_links)),
-        constants.copy(),
+        game.choice.table,
+        game.constants,
     )
 
 

@@ -1,16 +1,20 @@
 """Plays an emulator through a game, a tick at a time, so that it cannot look ahead."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from numbers import Integral
 from operator import attrgetter
+from typing import TypeAlias
 
 from sc2harness.emulator.protocol import Declaration, EmulatorFactory, Finished, Input, Setup, State
 from sc2harness.errors import EmulatorError, RaceNotPlayedError
 from sc2harness.model import Race
 from sc2harness.unit_types import COUNTED
 from sc2harness.validation.results import Bank
+
+Turn: TypeAlias = tuple[int, list[Input]]
+"""A loop to play to, and what to tell the emulator first."""
 
 _LOOP = attrgetter("loop")
 _LARGEST = 10**9
@@ -27,6 +31,7 @@ class Prediction:
     refusals: int = 0
     overdrafts: int = 0
     declaration: Declaration = field(default_factory=Declaration)
+    larvae: dict[int, int] = field(default_factory=dict)
 
 
 def _number(value: float, what: str) -> float:
@@ -70,27 +75,50 @@ def _declaration(declarer: object, race: Race) -> Declaration | None:
     return found
 
 
+def _own_copy(setup: Setup) -> Setup:
+    """So that an emulator which edits its table or constants harms no other."""
+    table = replace(
+        setup.table, abilities=dict(setup.table.abilities), unit_links=dict(setup.table.unit_links)
+    )
+    return replace(setup, table=table, constants=setup.constants.copy())
+
+
+def in_turns(inputs: list[Input], loops: Iterable[int]) -> Iterator[Turn]:
+    """Each loop, with the inputs that are due by then."""
+    told = 0
+    for loop in loops:
+        due = bisect_right(inputs, loop, told, key=_LOOP)
+        yield loop, inputs[told:due]
+        told = due
+
+
 def play(
     factory: EmulatorFactory, setup: Setup, inputs: list[Input], ticks: Iterable[int], samples: Iterable[int]
 ) -> Prediction:
-    """Asks for the state at every tick and sample. Whatever goes wrong is an EmulatorError.
+    """Asks for the state at every tick and sample."""
+    return conduct(factory, setup, lambda _: in_turns(inputs, sorted({*ticks, *samples})))
+
+
+def conduct(
+    factory: EmulatorFactory, setup: Setup, script: Callable[[Prediction], Iterable[Turn]]
+) -> Prediction:
+    """Plays the turns of a script, which sees the replies so far. Whatever goes wrong is an EmulatorError.
 
     That is a RaceNotPlayedError where the emulator's declaration leaves out the player's race.
     """
     prediction = Prediction()
-    told, last, loop = 0, -1, 0
+    last, loop = -1, 0
     answered: dict[str, int] = {}
     counts: dict[str, int] = {}
     try:
         # A factory that declares its races is not even called for another.
         declared = _declaration(factory, setup.race)
-        emulator = factory(setup)
+        emulator = factory(_own_copy(setup))
         try:
             prediction.declaration = _declaration(emulator, setup.race) or declared or Declaration()
             unplayed = prediction.declaration.step - 1
-            for loop in sorted({*ticks, *samples}):
-                due = bisect_right(inputs, loop, told, key=_LOOP)
-                state = emulator.advance(loop, inputs[told:due])
+            for loop, inputs in script(prediction):
+                state = emulator.advance(loop, inputs)
                 if state.units != answered:
                     answered, counts = dict(state.units), _counts(state)
                 prediction.units[loop], prediction.banks[loop] = counts, _bank(state)
@@ -99,7 +127,9 @@ def play(
                     prediction.upgrades += _since(state.upgrades, last - unplayed, loop)
                 prediction.refusals = int(_number(state.refusals, "refusals"))
                 prediction.overdrafts = int(_number(state.overdrafts, "overdrafts"))
-                told, last = due, loop
+                if state.larvae is not None:
+                    prediction.larvae[loop] = int(_number(state.larvae, "larvae"))
+                last = loop
         finally:
             if close := getattr(emulator, "close", None):
                 close()
