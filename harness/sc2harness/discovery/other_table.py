@@ -20,6 +20,9 @@ from sc2harness.tables.model import Ability, Pair, Table
 
 Status: TypeAlias = Literal["agrees", "conflict", "unjudged", "missing"]
 
+_MANY_COMMANDS = 20
+"""With fewer, a caster and target alone can mislead: a Command Center both lands and scans at a point."""
+
 
 @dataclass(frozen=True, slots=True)
 class Entry:
@@ -49,11 +52,12 @@ def read_names(path: Path) -> dict[Pair, str]:
 
 class _Judge:
     def __init__(self, names: dict[Pair, str], known: Iterable[Table]) -> None:
-        abilities = [ability for table in known for ability in table.abilities.values()]
+        self.abilities = abilities = [ability for table in known for ability in table.abilities.values()]
         self.vocabulary = Vocabulary(abilities)
         # A prefix that the whole table shares, such as `SC2_`, is no part of any name.
-        heads = {re.sub(r"(?<=[\W_]).*", "", name) for name in names.values() if name}
-        self.prefix = heads.pop() if len(heads) == 1 and heads.isdisjoint(names.values()) else ""
+        distinct = set(names.values()) - {""}
+        heads = {re.sub(r"(?<=[\W_]).*", "", name) for name in distinct}
+        self.prefix = heads.pop() if len(heads) == 1 < len(distinct) else ""
         self.in_our_words = {plain(name.removeprefix(self.prefix)) for name in names.values()} & {
             plain(ability.name) for ability in abilities if ability.name
         }
@@ -73,12 +77,16 @@ class _Judge:
                 return "unjudged", "the games do not show whose ability it is"
             if not casters and any(_is_part(meant, name) for meant, _ in meanings):
                 return "unjudged", "the name is too vague"
+        if ours.known_by == "caster and target" and usage.sampled < _MANY_COMMANDS:
+            meant = {meant for meant, _ in meanings}
+            if any(known.name in meant and not usage.contradicts(known) for known in self.abilities):
+                return "unjudged", "its few commands fit either name"
         return "conflict", _evidence(ours, usage)
 
 
 def _is_part(meant: str, name: str) -> bool:
-    """Whether `meant` is some of the words of `name`, as `Rally` is of `RallyWorkers`."""
-    return bool(re.search(f"{re.escape(meant)}(?![a-z])", name))
+    """Whether `meant` is a loose word for `name`, as `Rally` is for `RallyWorkers`. A product never is."""
+    return not meant.startswith(("Train", "Build", "Morph")) and bool(re.search(f"{meant}(?![a-z])", name))
 
 
 def _evidence(ours: Ability, usage: Usage) -> str:

@@ -57,4 +57,6 @@ class Vocabulary:
         for prefix, suffix in product(["", *names["prefixes"]], ["", *names["suffixes"]]):
             if found := self._meanings.get(text.removeprefix(plain(prefix)).removesuffix(plain(suffix))):
                 return found
-        return set()
+        # The game's own data names some commands twice over, as in `TrainQueen_Queen`.
+        ability, _, button = name.partition("_")
+        return self._meanings.get(plain(ability), set()) & self._meanings.get(plain(button), set())

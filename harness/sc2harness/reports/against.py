@@ -10,7 +10,7 @@ from sc2harness.reports.data import json_text
 from sc2harness.reports.terminal import listing
 from sc2harness.validation.other_tracker import SelectionComparison, SelectionDifference
 
-_TAGS_SHOWN = 12
+_TAGS_SHOWN = 8
 _SUPPORT = {
     "ours": "the replay supports our lists",
     "theirs": "the replay supports their lists",

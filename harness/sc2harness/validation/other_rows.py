@@ -94,7 +94,7 @@ class Alignment:
             self.slips += self._play(loop, by_loop[loop])
 
     def _play(self, loop: int, steps: list[Step]) -> Iterator[Slip]:
-        waiting = self._changes[loop]
+        waiting, at_start = self._changes[loop], list(self._theirs)
         to_come: dict[int, deque[Step]] = defaultdict(deque)
         for step in steps:
             to_come[step.group].append(step)
@@ -108,7 +108,8 @@ class Alignment:
             elif waiting[group] and self._answers(waiting[group], right, later, before in right):
                 row, _, _, after = waiting[group].popleft()
             else:
-                row, after = self._repeats.get((loop, group)), before
+                row = self._repeats.get((loop, group))
+                after = at_start[group] if self._loop_ends_only else before
             self._ours[group], self._theirs[group] = step.after, after
             self.steps.append(Step(step.event, played.masked, group, before, after))
             if after not in right:

@@ -13,6 +13,8 @@ from sc2harness.validation.other_rows import Alignment, Row, Slip, read_selectio
 from sc2harness.validation.selections import SelectionResult, check_selections, verify_selections
 
 _STEALS = (GroupAction.STEAL_SET, GroupAction.STEAL_APPEND)
+_PIECE_BITS = 32
+"""A longer mask is stored in pieces, which readers get wrong."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +60,10 @@ def _event_name(event: SelectionDelta | GroupUpdate | None) -> str:
     if event is None:
         return "no event"
     name = "delta" if isinstance(event, SelectionDelta) else event.action.name.lower().replace("_", " and ")
-    return f"{name} with {event.mask.kind}" if event.mask else name
+    if event.mask is None:
+        return name
+    is_long = event.mask.kind == "Mask" and max(event.mask.positions, default=0) >= _PIECE_BITS
+    return f"{name} with {event.mask.kind}" + (f" of over {_PIECE_BITS} bits" if is_long else "")
 
 
 def _kind(game: Game, slip: Slip, rows: list[Row], in_loop: list[GroupUpdate]) -> str:
