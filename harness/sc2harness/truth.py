@@ -10,8 +10,16 @@ from sc2harness import model
 from sc2harness.unit_types import COUNTED, base_type
 
 _COSMETIC_UPGRADES = ("Spray", "Reward", "GameHeart")
-_PROTOSS_PRODUCERS = ("Nexus", "Gateway", "RoboticsFacility", "Stargate")
+_HALLUCINATED_LIKE = {
+    "Nexus": ("Probe",),
+    "Gateway": ("Zealot", "Stalker", "Adept", "HighTemplar"),
+    "RoboticsFacility": ("WarpPrism", "Immortal", "Colossus", "Disruptor"),
+    "Stargate": ("Phoenix", "VoidRay", "Oracle"),
+    "": ("Archon",),
+}
+"""What a Sentry can feign, by the building that trains the real thing. None trains an Archon."""
 _SPAWN_CELLS = 6
+_HALLUCINATION_LOOPS = 960
 
 
 @dataclass(slots=True)
@@ -99,20 +107,32 @@ def _new_unit(event: model.UnitBorn | model.UnitStarted) -> Unit:
     return unit
 
 
+def _could_train(building: Unit, producer: str, unit: Unit) -> bool:
+    loop = unit.first_loop
+    return (
+        hypot(building.x - unit.x, building.y - unit.y) <= _SPAWN_CELLS
+        and building.owner_at(loop) == unit.owners[0][1]
+        and building.finished_loop is not None
+        and building.finished_loop < loop
+        and building.alive_at(loop - 1)
+        and building.type_at(loop - 1) == producer
+    )
+
+
+def _faded(unit: Unit) -> bool:
+    on_time = unit.died_loop == unit.first_loop + _HALLUCINATION_LOOPS
+    return on_time and unit.killer_player_id in (None, unit.owners[0][1])
+
+
 def _mark_hallucinations(units: list[Unit]) -> None:
-    """Where the tracker names no creators, a Protoss unit born away from every producer is not real."""
-    producers = [unit for unit in units if unit.types[0][1] in _PROTOSS_PRODUCERS]
-    for unit in units:
-        if (
-            unit.first_loop
-            and unit.finished_loop == unit.first_loop
-            and COUNTED.get(unit.types[0][1]) == "Protoss"
-        ):
-            unit.hallucinated = not any(
-                hypot(producer.x - unit.x, producer.y - unit.y) <= _SPAWN_CELLS
-                for producer in producers
-                if producer.owners[0][1] == unit.owners[0][1]
-            )
+    """Where the tracker names no creators, a unit is feigned if it fades or nothing near could train it."""
+    for producer, names in _HALLUCINATED_LIKE.items():
+        buildings = [unit for unit in units if unit.types[0][1] == producer]
+        for unit in units:
+            if unit.types[0][1] in names and unit.first_loop and unit.finished_loop == unit.first_loop:
+                unit.hallucinated = _faded(unit) or not any(
+                    _could_train(b, producer, unit) for b in buildings
+                )
 
 
 def read_truth(tracker_events: list[model.TrackerEvent]) -> Truth:
