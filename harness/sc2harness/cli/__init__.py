@@ -1,5 +1,6 @@
 """The `sc2harness` command. Each subcommand is the function `command` of the module with its name."""
 
+import errno
 import functools
 import io
 import os
@@ -53,6 +54,13 @@ def _options(
     pass
 
 
+def _is_closed_pipe(error: Exception) -> bool:
+    """Windows reports one as an invalid argument. So it does a bad file name, but then with that name."""
+    if isinstance(error, OSError) and error.errno == errno.EINVAL:
+        return error.filename is None
+    return isinstance(error, BrokenPipeError)
+
+
 def _with_exit_status(command: Callable[..., None]) -> Callable[..., None]:
     """Turns what a user can cause into one line and an exit status. A traceback is always our bug."""
 
@@ -63,16 +71,17 @@ def _with_exit_status(command: Callable[..., None]) -> Callable[..., None]:
                 command(**arguments)
             finally:
                 sys.stdout.flush()
-        except BrokenPipeError:
-            # Python flushes once more on exit, and would complain.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            status = PIPE_CLOSED
         except KeyboardInterrupt:
             warn("interrupted")
             status = INTERRUPTED
         except (HarnessError, OSError) as error:
-            warn(f"error: {error}")
-            status = NOTHING_CHECKED if isinstance(error, ConfigError | OSError) else FAILED
+            if _is_closed_pipe(error):
+                # Python flushes once more on exit, and would complain.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+                status = PIPE_CLOSED
+            else:
+                warn(f"error: {error}")
+                status = NOTHING_CHECKED if isinstance(error, ConfigError | OSError) else FAILED
         else:
             return
         # Raised out here so that no traceback keeps a half-read run, and its workers, alive.

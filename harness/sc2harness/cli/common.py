@@ -9,7 +9,6 @@ A command ends with `typer.Exit(FAILED)` or by raising one of our errors. It imp
 inside its body, so that `--help` stays quick.
 """
 
-import errno
 import logging
 import math
 import sys
@@ -39,13 +38,7 @@ PIPE_CLOSED = 141
 def emit(text: str | Iterable[str]) -> None:
     """Writes results to standard output, as they come. The text brings its own line ends."""
     for piece in [text] if isinstance(text, str) else text:
-        try:
-            sys.stdout.write(piece)
-        except OSError as error:
-            # Windows reports a closed pipe as an invalid argument.
-            if error.errno == errno.EINVAL:
-                raise BrokenPipeError from error
-            raise
+        sys.stdout.write(piece)
 
 
 def warn(message: str) -> None:
@@ -57,9 +50,13 @@ def warn(message: str) -> None:
 
 def games(paths: Sequence[Path]) -> list[Source]:
     """The games under the paths. A path that is missing or holds no game is wrong usage."""
-    from sc2harness.dataset import require_games
+    from sc2harness.dataset.stream import searched
 
-    return require_games(paths)
+    search = searched(paths)
+    if others := search.passed_over:
+        files = "1 file that holds" if len(others) == 1 else f"{len(others)} files that hold"
+        warn(f"passed over {files} no game: {others[0]}{', ...' if others[1:] else ''}")
+    return search.games
 
 
 def one_game(path: Path) -> Source:
@@ -82,7 +79,7 @@ def open_executor(jobs: int | None, time_limit: float, scheduler: str | None) ->
     except ImportError as error:
         raise ConfigError(f"--scheduler needs the extra `dask` of sc2harness ({error})") from error
     # Dask logs a traceback for each failed reconnection. What matters reaches the user as our error.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    logging.disable(logging.ERROR)
     return Cluster(scheduler, limit)
 
 

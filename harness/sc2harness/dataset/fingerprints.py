@@ -1,6 +1,8 @@
 """Digests that say whether two games, or two versions of some code, are the same."""
 
 import hashlib
+import importlib.util
+import sys
 from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import version
@@ -28,6 +30,36 @@ def of_harness() -> str:
     package = Path(__file__).parents[1]
     files = [path for path in package.rglob("*") if path.suffix in (".py", ".json", ".toml", ".csv")]
     return f"{version('sc2harness')}+{of_files(sorted(files, key=Path.as_posix))[:12]}"
+
+
+@cache
+def _of_version(path: Path, modified: int, size: int) -> str:
+    return of_files([path])[:16]
+
+
+def of_module(name: str) -> str | None:
+    """Of the file that importing `name` reads now; None where there is no such file."""
+    try:
+        spec = importlib.util.find_spec(name)
+        if spec and spec.origin and spec.has_location:
+            stat = Path(spec.origin).stat()
+            return _of_version(Path(spec.origin), stat.st_mtime_ns, stat.st_size)
+    except Exception:  # Finding a module imports its package, which may do anything.
+        return None
+    return None
+
+
+def of_imports() -> dict[str, str]:
+    """Each module that this process has imported, other than Python's own and ours."""
+    known = {*sys.stdlib_module_names, "sc2harness", "__main__", "__mp_main__"}
+    # An alias, such as those that `six` makes, cannot be found again under its name.
+    names = [
+        name
+        for name, module in sys.modules.copy().items()
+        if name.partition(".")[0] not in known
+        and getattr(getattr(module, "__spec__", None), "name", None) == name
+    ]
+    return {name: digest for name in sorted(names) if (digest := of_module(name))}
 
 
 def of_game(replay: Replay) -> str | None:

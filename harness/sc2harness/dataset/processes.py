@@ -9,10 +9,10 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 import psutil
@@ -24,6 +24,7 @@ from sc2harness.reading import Source
 
 T = TypeVar("T")
 
+_STARTS = 3
 _LOST = Failure("worker lost", "its worker process died: it crashed, or was killed, perhaps for memory")
 
 
@@ -39,6 +40,19 @@ def _die_with_parent() -> None:
         kill_tree(psutil.Process())
 
 
+@contextmanager
+def _holding_back_ctrl_c() -> Iterator[None]:
+    """A process started meanwhile does not see Ctrl-C while it imports. Windows has no such mask."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 def _prepare_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # Standard output is for results, so what a job prints goes to standard error.
@@ -52,13 +66,12 @@ class _Worker:
     def __init__(self) -> None:
         self.pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _prepare_worker)
         try:
-            self.process = psutil.Process(self.pool.submit(os.getpid).result())
-        except (BrokenProcessPool, psutil.Error, OSError) as error:
+            with _holding_back_ctrl_c():
+                pid = self.pool.submit(os.getpid)
+            self.process = psutil.Process(pid.result())
+        except BaseException:
             self.pool.shutdown()
-            raise HarnessError(
-                "a worker process did not start; a script that runs games in parallel "
-                "must do so under `if __name__ == '__main__':`"
-            ) from error
+            raise
 
     def responds(self) -> bool:
         try:
@@ -70,6 +83,17 @@ class _Worker:
     def kill(self) -> None:
         kill_tree(self.process)
         self.pool.shutdown()
+
+
+def _started_worker() -> _Worker:
+    """One that is killed while it starts, perhaps for memory, has cost no game and is replaced."""
+    for _ in range(_STARTS):
+        with suppress(BrokenProcessPool, psutil.Error, OSError):
+            return _Worker()
+    raise HarnessError(
+        f"a worker process did not start in {_STARTS} tries; memory may be short, and a script that runs "
+        "games in parallel must do so under `if __name__ == '__main__':`"
+    )
 
 
 class Processes(Executor):
@@ -113,7 +137,7 @@ class Processes(Executor):
         if worker and not worker.responds():
             worker.kill()
             worker = None
-        worker = worker or _Worker()
+        worker = worker or _started_worker()
         with self._lock:
             if not self._closed:
                 self._busy.add(worker)

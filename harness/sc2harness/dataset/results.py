@@ -1,14 +1,14 @@
 """Validates many games, keeps each result as it comes, and takes up a run where it stopped."""
 
 import pickle
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Self
 
+from sc2harness._system import temporary
 from sc2harness.dataset import fingerprints
 from sc2harness.dataset.executors import Executor, Failure
 from sc2harness.dataset.stored import read_stored, write_stored
@@ -31,6 +31,8 @@ class Row:
     duplicate_of: str | None = None
     finished: bool = True
     """False where the job was cut off, so that the result says nothing about the game."""
+    game: str | None = None
+    """The game's fingerprint, which is the same however its file was saved."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +41,20 @@ class _Outcome:
     sha256: str | None
     finished: bool = True
     reused: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class _Kept:
+    result: GameResult | None
+    game: str | None = None
+    imports: dict[str, str] | None = None
+    """For someone's Python emulator, the digest of each module that had been imported by the game's end."""
+
+
+def _with_imports(job: ValidationJob, source: Source) -> _Kept:
+    validated = job(source)
+    imports = fingerprints.of_imports() if isinstance(job.options.emulator, PythonEmulator) else None
+    return _Kept(validated.result, validated.game, imports)
 
 
 class Store:
@@ -62,6 +78,7 @@ class Store:
         )
         self._settings = ascii(depends_on)
         self._folder = folder
+        self._of_module = cache(fingerprints.of_module)
         try:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
@@ -73,11 +90,13 @@ class Store:
     def get(self, sha256: str) -> Validated | None:
         # A result that is missing or damaged is simply computed again.
         with suppress(ConfigError):
-            return read_stored(self._path(sha256), Validated, "a stored result")
+            kept = read_stored(self._path(sha256), _Kept, "a stored result")
+            if all(self._of_module(name) == digest for name, digest in (kept.imports or {}).items()):
+                return Validated(kept.result, kept.game)
         return None
 
-    def put(self, sha256: str, validated: Validated) -> None:
-        write_stored(self._path(sha256), validated)
+    def put(self, sha256: str, kept: _Kept) -> None:
+        write_stored(self._path(sha256), kept)
 
 
 def _outcome(job: ValidationJob, executor: Executor, store: Store | None, source: Source) -> _Outcome:
@@ -87,12 +106,12 @@ def _outcome(job: ValidationJob, executor: Executor, store: Store | None, source
         return _failed(source, Failure.of(error), None)
     if store and (kept := store.get(sha256)):
         return _Outcome(kept, sha256, reused=True)
-    validated = executor.call(job, source)
-    if isinstance(validated, Failure):
-        return _failed(source, validated, sha256)
-    if store and _repeatable(job, validated.result):
-        store.put(sha256, validated)
-    return _Outcome(validated, sha256)
+    done = executor.call(partial(_with_imports, job), source) if store else executor.call(job, source)
+    if isinstance(done, Failure):
+        return _failed(source, done, sha256)
+    if store and isinstance(done, _Kept) and _repeatable(job, done.result):
+        store.put(sha256, done)
+    return _Outcome(Validated(done.result, done.game), sha256)
 
 
 def _repeatable(job: ValidationJob, result: GameResult | None) -> bool:
@@ -118,7 +137,7 @@ class Results:
 
     def __init__(self, sources: Sequence[Source]) -> None:
         self._sources = sources
-        self._file = tempfile.TemporaryFile()  # noqa: SIM115 - closed by __exit__
+        self._file = temporary.temporary_file()
         self._offsets: list[int | None] = [None] * len(sources)
         self.filtered_out = 0
         self.reused = 0
@@ -145,7 +164,7 @@ class Results:
 
         def keep(index: int, outcome: _Outcome) -> None:
             offset = self._file.seek(0, 2)
-            self._file.write(pickle.dumps(outcome))
+            temporary.append(self._file, pickle.dumps(outcome))
             self._offsets[index] = offset
             self.filtered_out += outcome.validated.result is None
             self.reused += outcome.reused
@@ -173,4 +192,5 @@ class Results:
                 outcome.sha256,
                 None if first == index else self._sources[first].name,
                 outcome.finished,
+                outcome.validated.game,
             )

@@ -1,6 +1,5 @@
 """Results in input order, from jobs that finish in any order."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
@@ -11,7 +10,8 @@ from typing import TypeVar
 
 from sc2harness.dataset.executors import Executor, Failure
 from sc2harness.errors import ConfigError
-from sc2harness.reading import Source, find_games
+from sc2harness.reading import Source
+from sc2harness.reading.finding import Search
 
 K = TypeVar("K")
 T = TypeVar("T")
@@ -25,15 +25,16 @@ _WAKE_SECONDS = 0.25
 
 def require_games(paths: Sequence[Path]) -> list[Source]:
     """`find_games`, but a path without any game raises ConfigError, so that none passes by being empty."""
-    sources = find_games(paths)
-    names = {source.name for source in sources}
-    for path in paths:
-        inside = os.path.join(path, "")  # noqa: PTH118 - a Path drops the last separator
-        named = str(path) in names or any(name.startswith(inside) for name in names)
-        # Its games may be listed under another path that leads to them.
-        if not named and not find_games([path]):
-            raise ConfigError(f"no games found in {path}: looked for replays, SC2EGSet JSON and zips")
-    return sources
+    return searched(paths).games
+
+
+def searched(paths: Sequence[Path]) -> Search:
+    search = Search(paths)
+    if search.empty:
+        raise ConfigError(
+            f"no games found in {search.empty[0]}: looked for replays, SC2EGSet JSON and archives"
+        )
+    return search
 
 
 def run(

@@ -1,11 +1,16 @@
 """The selection snapshot as an assertion. Its diff is plain text, which CI logs and JUnit files keep."""
 
 import difflib
+from pathlib import Path
 
 from syrupy.assertion import SnapshotAssertion
 
 from sc2harness.model import Replay
 from sc2harness.pytest_plugin.snapshots import TextSnapshotExtension, checked_snapshot
+
+
+class _OwnFileExtension(TextSnapshotExtension):
+    takes_shared_names = False
 
 
 class AssertSelections:
@@ -15,7 +20,15 @@ class AssertSelections:
     def __call__(self, replay: Replay) -> None:
         __tracebackhide__ = True
         text = checked_snapshot(replay, self._snapshot)
-        if self._snapshot == text:
+        snapshot = self._snapshot
+        if snapshot.update_snapshots:
+            # A file under a shared name may be another game's, so it is never written over.
+            path = Path(
+                snapshot.extension.get_location(test_location=snapshot.test_location, index=snapshot.index)
+            )
+            if path.is_file() and path.read_text(encoding="utf-8", errors="replace") != text:
+                snapshot = snapshot(extension_class=_OwnFileExtension)
+        if snapshot == text:
             return
         attempt = self._snapshot.executions[self._snapshot.num_executions - 1]
         if attempt.exception:

@@ -1,11 +1,14 @@
 """Selection snapshots for syrupy: the extension that stores them, and the gate that a game must pass."""
 
+import hashlib
+import os
 from pathlib import Path
 from typing import Any
 
 import pytest
 from syrupy.assertion import SnapshotAssertion
 from syrupy.data import SnapshotCollection
+from syrupy.extensions.base import AbstractSyrupyExtension
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
 from sc2harness.game import Game
@@ -13,12 +16,32 @@ from sc2harness.model import Replay
 from sc2harness.reports.snapshot import selection_snapshot
 from sc2harness.validation.selections import verify_selections
 
+_NAME_BYTES = 100
+
 
 class TextSnapshotExtension(SingleFileSnapshotExtension):
-    """One `.txt` file for each snapshot, in UTF-8 with LF line ends on every system."""
+    """One `.txt` file for each snapshot, in UTF-8 with LF line ends on every system.
+
+    syrupy drops slashes from a name and cuts a long one, so two tests could share a file. Such a name ends in
+    a digest of the whole, unless the snapshot is there already under syrupy's name.
+    """
 
     file_extension = "txt"
     _write_mode = WriteMode.TEXT
+    takes_shared_names = True
+
+    @classmethod
+    def get_snapshot_name(cls, *, test_location: Any, index: Any = 0) -> str:
+        whole = AbstractSyrupyExtension.get_snapshot_name(test_location=test_location, index=index)
+        shared = super().get_snapshot_name(test_location=test_location, index=index)
+        if shared == whole and len(whole.encode()) <= _NAME_BYTES:
+            return whole
+        digest = hashlib.sha256(whole.encode()).hexdigest()[:10]
+        own = f"{shared.encode()[:_NAME_BYTES].decode(errors='ignore')}-{digest}"
+        folder = cls.dirname(test_location=test_location)
+        # Unlike Path's, this `isfile` takes a name that is too long for a file.
+        recorded = [name for name in (own, shared) if os.path.isfile(Path(folder, f"{name}.txt"))]  # noqa: PTH113
+        return shared if cls.takes_shared_names and recorded == [shared] else own
 
     def serialize(self, data: Any, **_: Any) -> str:
         if not isinstance(data, str):

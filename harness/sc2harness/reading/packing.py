@@ -6,18 +6,17 @@ it would parse the whole directory again for every game.
 
 import atexit
 import bz2
-import gzip
-import lzma
+import importlib
 import os
 import struct
 import threading
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any, TypeAlias
+from typing import IO, TypeAlias
 
 from sc2harness._system import temporary
 from sc2harness.reading.limits import MAX_EXPANSION, MAX_ZIP_DEPTH, MEGABYTE
@@ -27,12 +26,8 @@ _PIECE = MEGABYTE // 4
 
 Decompressor: TypeAlias = "bz2.BZ2Decompressor | zlib._Decompress"
 
-COMPRESSIONS: dict[bytes, Callable[[IO[bytes]], Any]] = {
-    b"\x1f\x8b": gzip.open,
-    b"BZh": bz2.open,
-    b"\xfd7zXZ\0": lzma.open,
-}
-"""By the first bytes of a compressed file."""
+COMPRESSIONS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ\0": "lzma"}
+"""The module for a file's first bytes. It is imported when needed: many a Python is built without lzma."""
 
 
 class PackingError(Exception):
@@ -117,12 +112,16 @@ class Compressed:
 
     def pieces(self, file: IO[bytes]) -> Iterator[bytes]:
         try:
-            with COMPRESSIONS[self.magic](file) as content:
+            module = importlib.import_module(COMPRESSIONS[self.magic])
+        except ImportError as error:
+            raise PackingError(f"this Python cannot unpack it ({error}); unpack it first") from None
+        try:
+            with module.open(file) as content:
                 while piece := content.read(_PIECE):
                     if content.tell() > self.limit:
                         raise ExpansionError(f"it unpacks to over {MAX_EXPANSION} times its size")
                     yield piece
-        except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+        except (OSError, EOFError, getattr(module, "LZMAError", zlib.error)) as error:
             raise PackingError(f"the compressed data is cut short or corrupt ({error})") from None
 
 
