@@ -25,6 +25,8 @@ SAVED = {
     "title and empty rows": 'My tracker,,,\n,,,\n Loop ,X,Seen,Unit Tags\n4, 1.5,1, "7, 8"\n,,,\n1200,2\n\n',
     "pandas": ',unit_tags,loop,x,seen\n0,"[7, 8]",4.0,1.5,True\n1,[],1200.0,2.0,\n',
     "a name in a code page": b"name,loop,x,seen,unit_tags\nJos\xe9,4,1.5,yes,7 8\n,1200,2,,\n",
+    "numbers as text": '{"loop": "4", "x": "1.5", "seen": "true", "unit_tags": ["7", "8"]}\n'
+    '{"loop": "1200", "x": "2", "unit_tags": ""}',
     "JSON Lines": '{"loop": 4, "x": 1.5, "seen": true, "unit_tags": [7, 8], "more": {}}\r\n\n'
     '{"loop": 1200, "x": 2, "unit_tags": []}',
 }

@@ -39,11 +39,11 @@ def whole(cell: str) -> int:
 
 
 def wholes(cell: str) -> tuple[int, ...]:
-    """Items joined by spaces or commas, with or without brackets. An empty cell is an empty list."""
+    """Items joined by spaces, commas or semicolons, with or without brackets. An empty cell is an empty list."""
     if _THOUSANDS.fullmatch(cell):
         raise ValueError("may be one number or several; leave out thousands separators")
     try:
-        return tuple(map(whole, cell.strip("[]()").replace(",", " ").split()))
+        return tuple(map(whole, re.sub("[,;|']", " ", cell.strip("[]()")).split()))
     except ValueError:
         raise ValueError("is not a list of whole numbers in plain digits") from None
 
