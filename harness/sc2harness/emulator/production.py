@@ -104,7 +104,8 @@ class Production:
             loops += round(world.rules["morph_patience_loops"])
         if building.unit_type == "Gateway" and "WarpGateResearch" in world.researched:
             loops = round(loops / world.rules["gateway_speed_after_research"])
-        building.queue.append(Job(kind, product, price, supply, loops, order))
+        building.queue.append(job := Job(kind, product, price, supply, loops, order, building.unit_tag))
+        world.jobs.append(job)
         self.plan(building)
         return True
 
@@ -126,6 +127,7 @@ class Production:
 
     def _release(self, job: Job) -> None:
         world = self._world
+        job.ended = world.agenda.now
         world.bank.refund(job.price, world.rules["building_refund"] if job.kind == "building_morph" else 1)
         if job.running_since is not None:
             world.free_supply(job.supply)
@@ -148,6 +150,7 @@ class Production:
         for job in building.queue:
             if job.running_since is not None:
                 job.loops_left -= (now - job.running_since) * building.speed
+                job.boosted |= building.speed > 1 and now > job.running_since
                 job.running_since = now
 
     def plan(self, building: Building, head_start: int = 0) -> None:
@@ -168,6 +171,7 @@ class Production:
             else:
                 world.supply_used += job.supply
                 job.running_since = world.agenda.now
+                job.started = world.agenda.now - head_start
                 job.loops_left -= head_start
         running = [job.loops_left for job in building.queue if job.running_since is not None]
         if running and building.speed:
@@ -186,6 +190,7 @@ class Production:
         self._settle(building)
         for job in [job for job in building.queue if job.running_since is not None and job.loops_left < 0.5]:
             building.queue.remove(job)
+            job.ended, job.finished = world.agenda.now, True
             if job.kind == "train":
                 world.born(job.product)
                 self._on_birth(job.product, building)

@@ -53,7 +53,12 @@ class Job:
     supply: float
     loops_left: float
     order: Order
+    building_tag: int
     running_since: int | None = None
+    started: int | None = None
+    ended: int | None = None
+    finished: bool = False
+    boosted: bool = False
 
 
 @dataclass(slots=True, eq=False)
@@ -111,6 +116,8 @@ class World:
         self.births: list[Finished] = []
         self.upgrades: list[Finished] = []
         self.researched: set[str] = set()
+        self.jobs: list[Job] = []
+        """Everything that was ever put into a queue."""
         self.cocooned_overlords = 0
         self.on_supply: Callable[[], None] = lambda: None
         """Called when there may be room for more."""

@@ -22,6 +22,7 @@ class Morph(Request):
     source: str
     loops: int
     laid: bool = False
+    cancelled_at: int | None = None
 
     @property
     def from_larva(self) -> bool:
@@ -154,6 +155,7 @@ class Zerg(RaceRules):
         ]
         for egg in eggs[:1] if from_larva else eggs:
             self._undo(egg)
+            egg.morph.cancelled_at = order.loop
             if from_larva:
                 self._cancelled.add(egg.unit_tag)
 

@@ -6,22 +6,13 @@ orders, selections, and the units that selection deltas show.
 
 from collections.abc import Iterator
 from itertools import pairwise
-from operator import attrgetter
 
 from sc2harness.emulator import protocol
+from sc2harness.emulator.inputs import weave
 from sc2harness.game import Game
 from sc2harness.model import (
-    ACTIVE_SELECTION,
-    CameraMove,
-    Command,
-    CommandRepeat,
-    GameEvent,
-    GroupUpdate,
     Player,
-    SelectionDelta,
 )
-from sc2harness.orders import Order
-from sc2harness.selections.tracker import Step
 from sc2harness.truth import Truth, Unit
 from sc2harness.unit_types import COCOONS, COUNTED, base_type, is_building, is_geyser, is_mineral_field
 
@@ -81,40 +72,6 @@ def tracker_news(truth: Truth, player_id: int) -> Iterator[protocol.Input]:
             yield from _unit_news(unit, player_id)
 
 
-def _selection_news(step: Step, view: CameraMove | None) -> Iterator[protocol.Input]:
-    event = step.event
-    if type(event) is SelectionDelta and event.unit_tags:
-        again = tuple(filter(set(step.masked).__contains__, event.unit_tags))
-        camera = (view.x or 0, view.y or 0) if view else None
-        yield protocol.UnitsSeen(event.loop, event.unit_tags, event.unit_links, again, camera)
-    if step.group == ACTIVE_SELECTION and step.after != step.before:
-        yield protocol.SelectionChanged(event.loop, event.user_id, step.after)
-
-
-def _pressed(
-    player: Player, game_events: list[GameEvent], steps: list[Step], orders: list[Order]
-) -> list[protocol.Input]:
-    """The player's selections and orders, woven back into the order of the game events."""
-    users = player.user_ids
-    next_step = iter([step for step in steps if step.event.user_id in users]).__next__
-    next_order = iter([order for order in orders if order.user_id in users]).__next__
-    cameras: dict[int, CameraMove] = {}
-    commanding: set[int] = set()
-    told: list[protocol.Input] = []
-    for event in game_events:
-        if event.user_id not in users:
-            continue
-        if type(event) is CameraMove:
-            if event.x is not None:
-                cameras[event.user_id] = event
-        elif type(event) is GroupUpdate or type(event) is SelectionDelta:
-            told += _selection_news(next_step(), cameras.get(event.user_id))
-        elif type(event) is Command or (type(event) is CommandRepeat and event.user_id in commanding):
-            commanding.add(event.user_id)
-            told.append(next_order())
-    return told
-
-
 def setup(game: Game, player: Player) -> protocol.Setup:
     assert game.truth and player.race
     return protocol.Setup(
@@ -129,12 +86,6 @@ def setup(game: Game, player: Player) -> protocol.Setup:
 
 
 def inputs(game: Game, player: Player) -> list[protocol.Input]:
-    """In order of loops. Within a loop: buildings that finish or change, what was pressed, other news."""
     assert game.truth
     news = list(tracker_news(game.truth, player.player_id))
-    ready = (protocol.BuildingFinished, protocol.BuildingChanged)
-    told: list[protocol.Input] = [event for event in news if isinstance(event, ready)]
-    told += _pressed(player, game.replay.game_events, game.steps, game.orders)
-    told += [event for event in news if not isinstance(event, ready)]
-    told.sort(key=attrgetter("loop"))
-    return told
+    return weave(player, game.replay.game_events, game.steps, game.orders, news)

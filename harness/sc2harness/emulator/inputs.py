@@ -1,0 +1,68 @@
+"""Puts what a player pressed, and news of buildings and deaths, into the order in which it is told."""
+
+from collections.abc import Iterator
+from operator import attrgetter
+
+from sc2harness.emulator import protocol
+from sc2harness.model import (
+    ACTIVE_SELECTION,
+    CameraMove,
+    Command,
+    CommandRepeat,
+    GameEvent,
+    GroupUpdate,
+    Player,
+    SelectionDelta,
+)
+from sc2harness.orders import Order
+from sc2harness.selections.tracker import Step
+
+
+def _selection_news(step: Step, view: CameraMove | None) -> Iterator[protocol.Input]:
+    event = step.event
+    if type(event) is SelectionDelta and event.unit_tags:
+        again = tuple(filter(set(step.masked).__contains__, event.unit_tags))
+        camera = (view.x or 0, view.y or 0) if view else None
+        yield protocol.UnitsSeen(event.loop, event.unit_tags, event.unit_links, again, camera)
+    if step.group == ACTIVE_SELECTION and step.after != step.before:
+        yield protocol.SelectionChanged(event.loop, event.user_id, step.after)
+
+
+def _pressed(
+    player: Player, game_events: list[GameEvent], steps: list[Step], orders: list[Order]
+) -> list[protocol.Input]:
+    """The player's selections and orders, woven back into the order of the game events."""
+    users = player.user_ids
+    next_step = iter([step for step in steps if step.event.user_id in users]).__next__
+    next_order = iter([order for order in orders if order.user_id in users]).__next__
+    cameras: dict[int, CameraMove] = {}
+    commanding: set[int] = set()
+    told: list[protocol.Input] = []
+    for event in game_events:
+        if event.user_id not in users:
+            continue
+        if type(event) is CameraMove:
+            if event.x is not None:
+                cameras[event.user_id] = event
+        elif type(event) is GroupUpdate or type(event) is SelectionDelta:
+            told += _selection_news(next_step(), cameras.get(event.user_id))
+        elif type(event) is Command or (type(event) is CommandRepeat and event.user_id in commanding):
+            commanding.add(event.user_id)
+            told.append(next_order())
+    return told
+
+
+def weave(
+    player: Player,
+    game_events: list[GameEvent],
+    steps: list[Step],
+    orders: list[Order],
+    news: list[protocol.Input],
+) -> list[protocol.Input]:
+    """In order of loops. Within a loop: buildings that finish or change, what was pressed, other news."""
+    ready = (protocol.BuildingFinished, protocol.BuildingChanged)
+    told: list[protocol.Input] = [event for event in news if isinstance(event, ready)]
+    told += _pressed(player, game_events, steps, orders)
+    told += [event for event in news if not isinstance(event, ready)]
+    told.sort(key=attrgetter("loop"))
+    return told
