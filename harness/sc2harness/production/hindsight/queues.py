@@ -91,7 +91,7 @@ class _Queues:
             if unit.alive_at(loop - 1) and unit.type_at(loop - 1) == f"{host}Reactor"
         ]
         if len(building.types) == 1 or not reactors:
-            near = self.side.blur
+            near = self.side.step
             return 1 + any(
                 abs(u.x - 3 - building.x) < near and abs(u.y - building.y) < near for u in reactors
             )
@@ -110,7 +110,7 @@ class _Queues:
             if self.timing.anchors[work] == Anchor.PRESS:
                 emptied = start
             first = max(emptied, start - _LONGEST_WAIT, ends[ahead] if ahead >= 0 and tag else 0)
-            presses = between(self.side.making(work.product, queued=True), min(first, start), start + 1)
+            presses = between(self.side.making(work.product, queued=True), min(first, start), start)
             yield work, _Claim([p for p in presses if tag is None or tag in p.order.selection])
 
     def tie_finished(self) -> dict[Work, _Claim]:

@@ -32,8 +32,7 @@ class Side:
     ) -> None:
         self.player, self.truth, self.constants, self.presses = player, truth, constants, presses
         self.last_loop = replay.loops
-        self.blur = position_step(replay.base_build) * 2**0.5
-        """How far a place in the tracker can be from the true one."""
+        self.step = position_step(replay.base_build)
         self.samples = truth.stats.get(player.player_id, [])
         # A resumed game's tracker opens with all that existed by then.
         self.opening = replay.tracker_events[0].loop if replay.tracker_events else 0

@@ -120,13 +120,13 @@ class Timing:
         for work in self.finished:
             if work.kind != "train" or not work.end or not (nominal := self._nominal(work, work.end)):
                 continue
-            for tag in self._producers(work)[:1]:
-                first = work.end - nominal * (1 + _MOST_WRONG)
-                presses = between(self._side.making(work.product, queued=True), first, work.end)
-                starts = {p.loop for p in presses if tag in p.order.selection}.union(ends[tag][-2:])
-                took = (round(self.boosts.work_done(tag, start, work.end)) for start in starts)
-                votes[work.product, nominal].update(t for t in took if abs(t / nominal - 1) <= _MOST_WRONG)
+            first, took = work.end - nominal * (1 + _MOST_WRONG), set[int]()
+            presses = between(self._side.making(work.product, queued=True), first, work.end)
+            for tag in self._producers(work):
+                starts = [p.loop for p in presses if tag in p.order.selection] + ends[tag][-2:]
+                took.update(round(self.boosts.work_done(tag, start, work.end)) for start in starts)
                 ends[tag].append(work.end - 1)
+            votes[work.product, nominal].update(t for t in took if abs(t / nominal - 1) <= _MOST_WRONG)
         measured = {}
         for key, counts in votes.items():
             for loops, count in counts.most_common(1):
@@ -164,14 +164,18 @@ class Timing:
             if unit.finished_loop is not None
         )
         # The tracker does not say where a building lands.
-        return [tag for far, tag, flew in able if flew or far <= _SPAWN_CELLS + side.blur] or [
+        return [tag for far, tag, flew in able if flew or far <= _SPAWN_CELLS + 1.5 * side.step] or [
             tag for _, tag, _ in able
         ]
 
     def _anchors(self, work: Work, tag: int, first: float, last: float) -> list[tuple[Anchor, int]]:
-        presses = between(self._side.making(work.product, queued=True), first, last)
-        found = [(Anchor.QUEUE, loop) for loop in self._freed[tag] if first <= loop <= last]
-        return found + [(Anchor.PRESS, press.loop) for press in presses if tag in press.order.selection]
+        presses = self._side.making(work.product, queued=True)
+        # Work can wait in a queue only once it has been ordered. The computer's orders are not recorded.
+        ordered = presses[0].loop if presses else 0
+        found = [(Anchor.QUEUE, loop) for loop in self._freed[tag] if max(first, ordered) <= loop <= last]
+        return found + [
+            (Anchor.PRESS, p.loop) for p in between(presses, first, last) if tag in p.order.selection
+        ]
 
     def _start_at(self, work: Work, tag: int, loops: int) -> _Start:
         end, boosts = work.end or 0, self.boosts
@@ -182,7 +186,7 @@ class Timing:
             start = boosts.start_of(end, loops, kept)
             slack = _ROUNDING if during else 0
             if found := self._anchors(work, tag, start - slack, start + slack):
-                anchor, loop = min(found, key=lambda found: (found[0], abs(found[1] - start)))
+                anchor, loop = min(found, key=lambda found: (abs(found[1] - start), found[0]))
                 return _Start(anchor, loop, tag, kept, len(dropped))
         start = round(boosts.start_of(end, loops, during))
         needs_supply = work.kind == "train"
@@ -214,8 +218,9 @@ class Timing:
         tag = work.producer_tag = best.producer_tag
         work.start, self.anchors[work] = max(0, best.loop), best.anchor
         work.boosted = any(boost.end_loop > best.loop for boost in best.boosts)
-        unboostable = self._side.player.race != "Protoss" and not self._side.player.user_ids
-        work.certain = ranks.count(min(ranks)) == 1 and (best.anchor != Anchor.GUESS or unboostable)
+        player = self._side.player
+        needs_no_anchor = work.product == "WarpGate" or (player.race != "Protoss" and not player.user_ids)
+        work.certain = ranks.count(min(ranks)) == 1 and (best.anchor != Anchor.GUESS or needs_no_anchor)
         if best.anchor <= Anchor.PRESS:
             for boost in self.boosts.during(tag, best.loop, end):
                 boost.confirmed = boost in best.boosts

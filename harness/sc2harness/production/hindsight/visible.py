@@ -14,7 +14,7 @@ from sc2harness.unit_types import ADD_ONS, COCOONS, COUNTED, WORKERS, family, is
 _LONGEST_WALK = 4000
 _LONGEST_TURN = 48
 """A unit stops before it turns into a cocoon."""
-_SAME_PLACE = 1
+_SAME_PLACE = 2
 _ADD_ON_OFFSET = 2.5
 _BECOMES = {
     "BanelingCocoon": "Baneling",
@@ -31,12 +31,6 @@ def _fate(unit: Unit) -> Outcome:
     if unit.died_loop is None:
         return "unfinished"
     return "cancelled" if unit.killer_player_id in (None, unit.owners[-1][1]) else "lost"
-
-
-def _miss(press: Press, x: float, y: float) -> float:
-    """How far from the place the press was aimed; 0 if it has no aim, as a bot's add-on has none."""
-    target = press.order.target
-    return hypot(target.x - x, target.y - y) if isinstance(target, TargetPoint | TargetUnit) else 0
 
 
 class _Reader:
@@ -71,31 +65,39 @@ class _Reader:
             work.end, work.outcome = unit.died_loop, _fate(unit)
         if name == "Archon":
             self._merge(work, unit)
-        elif name in COUNTED:
+            return work
+        if name in COUNTED:
             work.kind = "warp_in"
             self.tie(
                 work,
-                sorted(self.free(name, start, start), key=lambda p: _miss(p, unit.x + 0.5, unit.y + 0.5)),
+                sorted(self.free(name, start, start), key=lambda p: self._miss(p, unit)),
             )
         else:
             self._build(work, unit)
-        if work.press and work.producer_tag is None and name != "Archon":
+        if work.press:
             work.producer_tag = self._maker(work.press, unit)
         return work
 
+    def _miss(self, press: Press, unit: Unit) -> float:
+        """How far the press was aimed from the square to whose corner the tracker rounds the unit's place."""
+        target, step = press.order.target, self.side.step
+        if not isinstance(target, TargetPoint | TargetUnit):
+            return 0  # A bot gives an add-on no place.
+        x = target.x + _ADD_ON_OFFSET * (unit.types[0][1] in ADD_ONS)
+        return hypot(*(max(0, -off, off - step + 0.5) for off in (x - unit.x, target.y - unit.y)))
+
     def _build(self, work: Work, unit: Unit) -> None:
         start, name = unit.types[0]
-        work.kind, x = ("add_on", unit.x - _ADD_ON_OFFSET) if name in ADD_ONS else ("build", unit.x)
         presses = self.free(name if name == "CreepTumorQueen" else family(name), start - _LONGEST_WALK, start)
-        near = [
-            press for press in reversed(presses) if _miss(press, x, unit.y) <= _SAME_PLACE + self.side.blur
-        ]
         # A later order for a place replaces an earlier one, but neighbours must not take each other's.
-        closest = min((_miss(press, x, unit.y) for press in near), default=0)
-        near = [press for press in near if _miss(press, x, unit.y) <= closest + self.side.blur / 2]
+        misses = {press: self._miss(press, unit) for press in reversed(presses)}
+        near = [
+            press for press, miss in misses.items() if miss <= min(_SAME_PLACE, min(misses.values()) + 0.25)
+        ]
         if name in ADD_ONS:
-            # With several buildings selected, the game builds at one that stands where it is.
-            near = self.free(name, start - 1, start) or near
+            # A building with room beside it builds where it stands, whatever place the order names.
+            work.kind = "add_on"
+            near = self.free(name, start - 1, start) or near or self.free(name, start - _LONGEST_TURN, start)
         self.tie(work, near)
 
     def _maker(self, press: Press, made: Unit) -> int | None:
