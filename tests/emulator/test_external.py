@@ -129,3 +129,34 @@ def test_an_emulator_that_could_play_no_game_is_wrong_usage(emulator, message):
 def test_only_one_emulator_can_be_chosen():
     with pytest.raises(ConfigError, match="not both"):
         chosen_emulator("a:b", "c")
+
+
+_CHILD = "child = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(99)'])\n"
+_CHILD += "open(sys.argv[1], 'w').write(str(child.pid))\n"
+
+
+@pytest.mark.heavy
+def test_what_a_program_leaves_running_is_ended(program, tmp_path):
+    program(_CHILD + READY)(game()).close()
+    assert eventually(lambda: has_ended(announced(tmp_path / "note")))
+
+
+@pytest.mark.heavy
+def test_a_crash_is_reported_although_a_child_holds_the_output_open(program, tmp_path):
+    with pytest.raises(EmulatorError, match="ended with status 3 at loop 22"):
+        program(_CHILD + READY + "os._exit(3)")(game()).advance(22, [])
+    assert eventually(lambda: has_ended(announced(tmp_path / "note")))
+
+
+def test_the_log_is_shown_as_plain_text_while_the_program_runs(program, capsys):
+    emulator = program("print('\\x1b[2Jloading', file=sys.stderr, flush=True)\n" + READY)(game())
+    assert eventually(lambda: capsys.readouterr().err) == "\\x1b[2Jloading\n"
+    emulator.close()
+
+
+def test_the_modules_beside_a_script_count_as_its_code(program, tmp_path):
+    modules = [tmp_path / name for name in ("rules.py", "sim/__init__.py", "sim/zerg/larva.py")]
+    for path in modules:
+        path.parent.mkdir(exist_ok=True)
+        path.touch()
+    assert set(modules) < set(program("import rules").files())

@@ -126,3 +126,21 @@ def test_it_is_idle_unless_used(pytester):
         """
     )
     pytester.runpytest_subprocess(*ONLY_OURS).assert_outcomes(passed=1)
+
+
+def test_other_tests_do_not_hide_that_every_validation_was_skipped(pytester):
+    write(replace(sc2harness.load(PVZ), tracker_events=None), pytester.path / "bare.SC2Replay")
+    tests = VALID.format("") + "\ndef test_other(sc2_replay): assert sc2_replay.players"
+    result = run(pytester, tests, "--sc2-replays=bare.SC2Replay")
+    assert result.ret == pytest.ExitCode.NO_TESTS_COLLECTED
+    result.stdout.fnmatch_lines(["*nothing was checked: every validation was skipped"])
+    assert run(pytester, tests, "--sc2-replays=bare.SC2Replay", GAMES).ret == 0
+
+
+def test_without_games_a_run_passes_only_by_its_other_tests(pytester):
+    assert run(pytester, VALID.format("")).ret == pytest.ExitCode.NO_TESTS_COLLECTED
+    assert run(pytester, VALID.format("") + "\ndef test_other(): pass").ret == 0
+
+
+def test_a_pattern_that_the_shell_left_alone(pytester):
+    run(pytester, VALID.format(""), "--sc2-replays=games/**/*.SC2Replay").assert_outcomes(passed=2)

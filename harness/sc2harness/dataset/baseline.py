@@ -1,6 +1,7 @@
 """Scores saved from one run, so that a later one fails only where a game got worse."""
 
-import math
+import os
+import tempfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -35,6 +36,8 @@ class _Game(msgspec.Struct, forbid_unknown_fields=True):
     sha256: Annotated[str, msgspec.Meta(pattern="^[0-9a-f]{64}$")]
     status: Status
     players: dict[str, _Figures]
+    game: str | None = None
+    """The game's fingerprint, which outlasts a change of line ends or of format."""
 
 
 class Baseline(msgspec.Struct, forbid_unknown_fields=True):
@@ -96,13 +99,19 @@ def _figures(player: PlayerResult, scoring: int) -> _Figures:
 
 def _entry(row: Row, scoring: int = 2) -> _Game:
     players = {str(player.player_id): _figures(player, scoring) for player in row.result.players}
-    return _Game(row.result.file.replace("\\", "/"), row.sha256 or "", row.result.status, players)
+    return _Game(row.result.file.replace("\\", "/"), row.sha256 or "", row.result.status, players, row.game)
 
 
 def check_destination(path: Path) -> None:
     """Raises ConfigError, before a long run, if saving would fail or would destroy some other file."""
     if not path.parent.is_dir():
         raise ConfigError(f"{path} cannot be written: its folder does not exist")
+    try:
+        tempfile.TemporaryFile(dir=path.parent).close()
+    except OSError as error:
+        raise ConfigError(f"{path} cannot be written: {error.strerror}") from None
+    if path.exists() and not os.access(path, os.W_OK):
+        raise ConfigError(f"{path} cannot be written: it is read-only")
     if path.exists() and not (path.is_file() and path.stat().st_size == 0):
         try:
             read_stored(path, Baseline, "a baseline")
@@ -120,6 +129,12 @@ def save_baseline(path: Path, rows: Iterable[Row], until: int | None, players: I
             games.setdefault(row.sha256, _entry(row))
     ordered = sorted(games.values(), key=lambda game: game.file)
     write_stored(path, Baseline("baseline", until, ordered, sorted(set(players)), scoring=2), indent=1)
+
+
+def check_slack(slack: float) -> None:
+    """From 1 on, no share matched could ever be worse."""
+    if not 0 <= slack < 1:
+        raise ConfigError(f"{slack:g} is not a usable slack; write a share below 1, such as 0.05 for 5%")
 
 
 def _stretch(until: int | None) -> str:
@@ -142,18 +157,21 @@ class Comparer:
         if set(baseline.players) != set(players):
             whom = " and ".join(baseline.players) or "all"
             raise ConfigError(f"{path} scores {whom} players; give both runs the same --players")
-        if not 0 <= slack < math.inf:
-            raise ConfigError(f"{slack} is not a usable slack; write a share, such as 0.05")
+        check_slack(slack)
         self._games = {game.sha256: game for game in baseline.games}
         if not self._games or len(self._games) < len(baseline.games):
             raise ConfigError(f"{path} lists {'a game twice' if self._games else 'no games'}")
         if not all(key.isdecimal() for game in baseline.games for key in game.players):
             raise ConfigError(f"{path} has a player whose id is not a number")
+        self._by_fingerprint = {game.game: game for game in baseline.games if game.game}
         self._slack = slack
         self.scoring = baseline.scoring
 
+    def _before(self, row: Row) -> _Game | None:
+        return self._games.get(row.sha256 or "") or self._by_fingerprint.get(row.game or "")
+
     def compare(self, row: Row) -> Comparison:
-        before = self._games.get(row.sha256 or "")
+        before = self._before(row)
         if before is None:
             return Comparison("new")
         changes = tuple(self._changes(before, _entry(row, self.scoring)))
@@ -167,7 +185,7 @@ class Comparer:
         figures: dict[Measure, list[tuple[float, float]]] = {measure: [] for measure in paired.NEGLIGIBLE}
         new_failures = 0
         for row in rows:
-            if row.duplicate_of is None and (before := self._games.get(row.sha256 or "")):
+            if row.duplicate_of is None and (before := self._before(row)):
                 after = _entry(row, self.scoring)
                 new_failures += (after.status == "failed") - (before.status == "failed")
                 players = [(old, after.players.get(key, {})) for key, old in before.players.items()]
@@ -188,7 +206,7 @@ class Comparer:
 
     def missing(self, rows: Iterable[Row]) -> list[str]:
         """The baseline's games that are not among the rows."""
-        present = {row.sha256 for row in rows}
+        present = {before.sha256 for row in rows if (before := self._before(row))}
         return [game.file for sha256, game in self._games.items() if sha256 not in present]
 
     def _changes(self, before: _Game, after: _Game) -> Iterator[Change]:

@@ -81,6 +81,8 @@ class Run:
         if not scored:
             cause = "no player could be scored" if self.summary.overall.games else "no game meets the filters"
             return f"nothing was checked: {cause}"
+        if self.baseline and self.baseline.verdicts["new"] == sum(self.baseline.verdicts.values()):
+            return "nothing was compared: the baseline has none of these games"
         in_force = {(tolerance.measure, tolerance.until, tolerance.limit) for tolerance in self.tolerances}
         asked = [limit for limit in asked if (limit.measure, limit.until, limit.limit) in in_force]
         if idle := unmeasured(asked, (player for row in self._results for player in row.result.players)):

@@ -12,6 +12,7 @@ import shutil
 import subprocess
 import sys
 import threading
+import time
 from collections import deque
 from collections.abc import Sequence
 from contextlib import redirect_stdout, suppress
@@ -22,7 +23,7 @@ from typing import IO
 import msgspec
 import psutil
 
-from sc2harness._system.process_tree import kill_tree
+from sc2harness._system.process_tree import kill_orphans, kill_tree
 from sc2harness.emulator import wire
 from sc2harness.emulator.protocol import Emulator, EmulatorFactory, Input, Setup, State
 from sc2harness.errors import ConfigError, EmulatorError
@@ -33,6 +34,9 @@ START_FACTOR = 6
 MAX_REPLY_BYTES = 1_000_000
 
 _EXIT_SECONDS = 2
+_POLL_SECONDS = 0.1
+_SHOWN_BYTES = 100_000
+_SCRIPTS = (".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".lua", ".jl", ".sh")
 _TAIL_LINES = 12
 _TAIL_LINE_BYTES = 400
 
@@ -104,10 +108,14 @@ class CommandEmulator:
             raise ConfigError(f"the emulator's program {program!r} is not found, or is not executable")
 
     def files(self) -> list[Path]:
-        """The code whose change makes stored results stale: the files that the command names."""
+        """The code whose change makes stored results stale: what the command names, and its neighbours."""
         program, *arguments = self._arguments()
         # Unlike Path's, this `isfile` takes an argument that is too long to be a file's name.
-        return [Path(name) for name in (shutil.which(program) or "", *arguments) if os.path.isfile(name)]  # noqa: PTH113
+        named = [Path(name) for name in (shutil.which(program) or "", *arguments) if os.path.isfile(name)]  # noqa: PTH113
+        scripts = [(path.parent, path.suffix) for path in named if path.suffix in _SCRIPTS]
+        if "-m" in arguments:
+            scripts.append((Path(), ".py"))
+        return named + sorted(path for folder, suffix in scripts for path in _modules(folder, suffix))
 
     def _arguments(self) -> list[str]:
         words = shlex.shlex(self.command, posix=True)
@@ -121,6 +129,13 @@ class CommandEmulator:
         if not arguments:
             raise ConfigError("the emulator's command is empty")
         return arguments
+
+
+def _modules(folder: Path, suffix: str) -> list[Path]:
+    """What a script in `folder` may import: its like there and one folder down, and all of a package."""
+    packages = [path for init in folder.glob("*/__init__.py") for path in init.parent.rglob(f"*{suffix}")]
+    nearby = {*folder.glob(f"*{suffix}"), *folder.glob(f"*/*{suffix}"), *packages}
+    return [path for path in nearby if os.access(path, os.R_OK) and path.is_file()]
 
 
 def chosen_emulator(
@@ -146,7 +161,9 @@ class _Program:
         self._writing = False
         program, pipe = shutil.which(arguments[0]) or arguments[0], subprocess.PIPE
         try:
-            self._process = psutil.Popen([program, *arguments[1:]], stdin=pipe, stdout=pipe, stderr=pipe)
+            self._process = psutil.Popen(
+                [program, *arguments[1:]], stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
+            )
         except OSError as error:
             raise EmulatorError(f"the emulator's program {program!r} did not start: {error}") from None
         self._listener = threading.Thread(target=self._listen, args=[self._process.stderr], daemon=True)
@@ -155,9 +172,22 @@ class _Program:
         threading.Thread(target=self._converse, args=pipes, daemon=True).start()
 
     def _listen(self, stderr: IO[bytes]) -> None:
+        """Passes the program's log on as it comes, as plain text, and keeps its end for a failure."""
+        room = _SHOWN_BYTES
         with stderr:
             while line := stderr.readline(_TAIL_LINE_BYTES):
                 self._tail.append(line)
+                if room > 0:
+                    room -= len(line)
+                    text = line.decode(errors="replace").replace("\r\n", "\n")
+                    shown = "".join(c if c.isprintable() or c in "\t\n" else ascii(c)[1:-1] for c in text)
+                    cut = (
+                        f"\n(no more of this log is shown after {_SHOWN_BYTES:,} bytes)\n"
+                        if room <= 0
+                        else ""
+                    )
+                    with suppress(OSError, ValueError):
+                        print(shown + cut, end="", file=sys.stderr, flush=True)
 
     def _converse(self, stdin: IO[bytes], stdout: IO[bytes]) -> None:
         with stdout, suppress(OSError), stdin:
@@ -192,7 +222,7 @@ class _Program:
     def _ask(self, request: bytes, seconds: float, when: str) -> bytes:
         self._requests.put(request)
         try:
-            reply = self._replies.get(timeout=seconds)
+            reply = self._next_reply(seconds)
         except queue.Empty:
             what = "did not read its input" if self._writing else "gave no reply"
             advice = "it must read each line, answer with one line, and flush"
@@ -205,6 +235,16 @@ class _Program:
         if len(reply) == MAX_REPLY_BYTES and not reply.endswith(b"\n"):
             raise self._failure(f"gave a reply of over {MAX_REPLY_BYTES:,} bytes {when}")
         return reply
+
+    def _next_reply(self, seconds: float) -> bytes:
+        deadline = time.monotonic() + seconds
+        while (left := deadline - time.monotonic()) > _POLL_SECONDS:
+            with suppress(queue.Empty):
+                return self._replies.get(timeout=_POLL_SECONDS)
+            # The children of a program that has crashed may hold its output open.
+            if self._process.poll():
+                kill_orphans(self._process)
+        return self._replies.get(timeout=max(left, 0))
 
     def _failure(self, what: str) -> EmulatorError:
         self.kill()
@@ -224,11 +264,16 @@ class _Program:
 
     def kill(self) -> None:
         self._requests.put(b"")
-        kill_tree(self._process)
+        if self._process.poll() is None:
+            kill_tree(self._process)
+        kill_orphans(self._process)
         self._wait()
 
     def close(self) -> None:
         """The end of its input tells the program to exit."""
         self._requests.put(b"")
-        if self._wait() is None:
+        try:
+            self._wait()
+        finally:
             self.kill()
+        self._listener.join(_EXIT_SECONDS)

@@ -3,7 +3,7 @@
 It loads into every pytest run of whoever installs the harness, so the rest is imported only on demand.
 """
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from sc2harness.pytest_plugin.assertions import AssertValid
 
 _FIXTURE = "sc2_replay"
+_VALIDATES = "assert_sc2_valid"
 _GAMES = pytest.StashKey[list[object]]()
 
 
@@ -41,7 +42,7 @@ def pytest_configure(config: pytest.Config) -> None:
     if config.getoption("sc2_replays"):
         # A wrong path stops the run here, once, and not in each module of each worker.
         _games(config)
-    if _paths(config) and not hasattr(config, "workerinput"):
+    if not hasattr(config, "workerinput"):
         config.pluginmanager.register(_SomethingChecked(config))
 
 
@@ -57,6 +58,12 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     # Another fixture or parameter may have the same name, and then it is not ours to fill.
     if _FIXTURE in metafunc.fixturenames and "_sc2_source" in metafunc.fixturenames:
         metafunc.parametrize("_sc2_source", _games(metafunc.config))
+
+
+def pytest_itemcollected(item: pytest.Item) -> None:
+    # Keywords are what a report carries from an xdist worker.
+    if _VALIDATES in getattr(item, "fixturenames", ()):
+        item.keywords[_VALIDATES] = True
 
 
 @pytest.fixture
@@ -91,12 +98,15 @@ class _SomethingChecked:
 
     def __init__(self, config: pytest.Config) -> None:
         self._config = config
-        self._outcomes: Counter[str] = Counter()
+        self._outcomes: defaultdict[str | None, set[str]] = defaultdict(set)
         self._complaint = ""
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        if _FIXTURE in report.keywords and (report.when == "call" or not report.passed):
-            self._outcomes["expected failure" if hasattr(report, "wasxfail") else report.outcome] += 1
+        if report.when == "call" or not report.passed:
+            for kind in (None, *{_FIXTURE, _VALIDATES}.intersection(report.keywords)):
+                self._outcomes[kind].add(
+                    "expected failure" if hasattr(report, "wasxfail") else report.outcome
+                )
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         option = self._config.option
@@ -104,9 +114,11 @@ class _SomethingChecked:
             return
         if option.showfixtures or option.show_fixtures_per_test:
             return
-        if self._outcomes.keys() == {"skipped"}:
-            self._complaint = "every game was skipped"
-        elif not self._outcomes and option.sc2_replays:
+        skipped = {kind for kind, outcomes in self._outcomes.items() if outcomes == {"skipped"}}
+        # A project's other tests may run without any games.
+        if skipped & {_FIXTURE, _VALIDATES} and (_paths(self._config) or None in skipped):
+            self._complaint = f"every {'game' if _FIXTURE in skipped else 'validation'} was skipped"
+        elif _FIXTURE not in self._outcomes and option.sc2_replays:
             self._complaint = f"--sc2-replays was given, but no test that ran takes `{_FIXTURE}`"
         if self._complaint:
             session.exitstatus = pytest.ExitCode.NO_TESTS_COLLECTED

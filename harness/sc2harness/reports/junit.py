@@ -39,6 +39,9 @@ def _with_notes(case: TestCase, game: Judged) -> TestCase:
 
 def junit_report(run: Run) -> Iterator[str]:
     cases = [_case(game) for game in run]
+    for file in run.baseline.missing if run.baseline else ():
+        cases.append(TestCase(safe(file), _SUITE))
+        cases[-1].result = [Skipped("in the baseline, but not in this run")]
     # A CI server that reads only this file must not show such a run as green.
     if run.failures or run.verdict in ("nothing checked", "interrupted"):
         cases.append(TestCase("the run as a whole", _SUITE))
