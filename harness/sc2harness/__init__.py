@@ -16,12 +16,14 @@ if TYPE_CHECKING:
     from sc2harness.reading import find_games, load
     from sc2harness.truth import read_truth
     from sc2harness.validation import Options, Tolerance, validate
+    from sc2harness.validation.exports import export_players, validate_export
     from sc2harness.validation.other_tracker import compare_selections
 
 __all__ = [
     "Options",
     "Tolerance",
     "compare_selections",
+    "export_players",
     "find_games",
     "judge_table",
     "load",
@@ -32,6 +34,7 @@ __all__ = [
     "read_truth",
     "to_rows",
     "validate",
+    "validate_export",
 ]
 
 _HOMES = {
@@ -43,6 +46,7 @@ _HOMES = {
     "reading": ("find_games", "load"),
     "truth": ("read_truth",),
     "validation": ("Options", "Tolerance", "validate"),
+    "validation.exports": ("export_players", "validate_export"),
     "validation.other_tracker": ("compare_selections",),
 }
 

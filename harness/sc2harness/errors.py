@@ -53,5 +53,17 @@ class RaceNotPlayedError(EmulatorError):
     """The emulator declares that it does not play this race."""
 
 
+class ExportError(HarnessError):
+    """A game cannot be exported, because it `failed` a check or else cannot be emulated."""
+
+    def __init__(self, reason: str, failed: bool) -> None:
+        super().__init__(reason, failed)
+        self.reason = reason
+        self.failed = failed
+
+    def __str__(self) -> str:
+        return self.reason
+
+
 class FetchError(HarnessError):
     """A public replay is not at its address, or is not the file that the manifest names."""

@@ -13,6 +13,7 @@ import typer
 from sc2harness.cli import (
     commands,
     discover,
+    export,
     fetch,
     info,
     multitask,
@@ -24,7 +25,7 @@ from sc2harness.cli import (
 from sc2harness.cli.common import FAILED, INTERRUPTED, NOTHING_CHECKED, PIPE_CLOSED, emit, warn
 from sc2harness.errors import ConfigError, HarnessError
 
-_COMMANDS = (validate, selections, commands, production, discover, multitask, report, info, fetch)
+_COMMANDS = (validate, selections, commands, production, discover, multitask, report, export, info, fetch)
 
 app = typer.Typer(
     name="sc2harness",

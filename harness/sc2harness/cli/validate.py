@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import redirect_stdout, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -49,6 +50,7 @@ def command(
     emulator: Annotated[str | None, _option("MODULE:FACTORY", "Check this Python emulator.")] = None,
     emulator_cmd: Annotated[str | None, _option("COMMAND", "Check this program, over JSON lines.")] = None,
     emulator_timeout: Annotated[float, _option("SECONDS", "For each reply of that program.")] = 10,
+    log: Annotated[Path | None, _option("DIR", "Write one game's exchange with the emulator here.")] = None,
 ) -> None:
     """Check selections, table fit and the emulator against the tracker.
 
@@ -60,6 +62,7 @@ def command(
     from sc2harness.dataset.validating import ValidationJob
     from sc2harness.dataset.verdict import Run
     from sc2harness.emulator.external import chosen_emulator
+    from sc2harness.emulator.logged import Logged
     from sc2harness.validation.config import configured
 
     theirs = chosen_emulator(emulator, emulator_cmd, emulator_timeout)
@@ -78,7 +81,6 @@ def command(
     )
     if ticks and not options.ticks:
         common.warn("--ticks shows only with --format json")
-    job = ValidationJob(options, filters)
     comparer = (
         baselines.Comparer(baseline, options.until, baseline_slack, options.players) if baseline else None
     )
@@ -89,6 +91,12 @@ def command(
     if save_baseline:
         baselines.check_destination(save_baseline)
     sources = common.games(paths)
+    if log:
+        if len(sources) > 1 or out or scheduler:
+            raise ConfigError("--log takes one game, and goes with neither --out nor --scheduler")
+        log.mkdir(parents=True, exist_ok=True)
+        options = replace(options, emulator=Logged(options.emulator, log.absolute()))
+    job = ValidationJob(options, filters)
     store = Store(out, job) if out else None
 
     with Results(sources) as results:

@@ -10,6 +10,7 @@ from sc2harness.dataset.filters import Filters
 from sc2harness.reading import Source
 from sc2harness.tables import table_files
 from sc2harness.validation import Options, validate
+from sc2harness.validation.exports import is_export, validate_export
 from sc2harness.validation.results import GameResult
 
 
@@ -36,6 +37,10 @@ class ValidationJob:
         return replace(self, tables=tables)
 
     def __call__(self, source: Source) -> Validated:
+        may_be_export = ".jsonl" in source.name.lower() and self.filters == Filters()
+        if may_be_export and is_export(content := source.read_bytes()):
+            result = validate_export(content, self.options, source.name)
+            return Validated(result if result.players or not self.options.players else None)
         if not self.filters.admit(source):
             return Validated(None)
         replay = source.load()

@@ -1,7 +1,7 @@
 """The emulator protocol as lines of JSON. docs/your-emulator.md describes each message."""
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, get_args, get_type_hints
 
 import msgspec
 
@@ -14,18 +14,18 @@ from sc2harness.tables.model import Ability, Constants, Table
 PROTOCOL = 1
 
 
-class _Declared(msgspec.Struct, forbid_unknown_fields=True):
+class Declared(msgspec.Struct, forbid_unknown_fields=True):
     races: tuple[model.Race, ...] = Declaration().races
     models: tuple[protocol.Aspect, ...] | None = None
     step: Annotated[int, msgspec.Meta(ge=1, le=protocol.MAX_STEP)] = 1
 
 
-class _Ready(msgspec.Struct):
+class Ready(msgspec.Struct):
     protocol: Literal[1]
-    declaration: _Declared = msgspec.field(default_factory=_Declared)
+    declaration: Declared = msgspec.field(default_factory=Declared)
 
 
-class _Reply(msgspec.Struct, forbid_unknown_fields=True):
+class Reply(msgspec.Struct, forbid_unknown_fields=True):
     """A misspelt field is an error, not a field left at its default."""
 
     loop: int
@@ -79,6 +79,18 @@ FIELDS: dict[type, tuple[str, ...]] = {
 """All that is sent. A field that a dataclass gains stays at home until it is listed here."""
 
 
+_TYPES = {kind.__name__: kind for kind in (*get_args(Input), *get_args(model.Target))}
+
+
+class _Advance(msgspec.Struct):
+    loop: int
+    inputs: list[dict[str, Any]]
+
+
+_ORDER: dict[str, Any] = get_type_hints(Order) | {"target": dict[str, Any] | None}
+"""msgspec cannot tell the kinds of target apart by itself."""
+
+
 def _fields(value: object) -> dict[str, object]:
     return {name: getattr(value, name) for name in FIELDS[type(value)]}
 
@@ -114,14 +126,47 @@ def advance_line(loop: int, inputs: Sequence[Input]) -> bytes:
     return _line({"type": "advance", "loop": loop, "inputs": [_input(event) for event in inputs]})
 
 
+def _untagged(message: Mapping[str, Any]) -> Any:
+    kind = _TYPES.get(str(message.get("type")))
+    if kind is None:
+        raise ValueError(f"{message.get('type')!r} is not a type of this protocol")
+    if kind is not Order:
+        return msgspec.convert(message, kind)
+    fields = {name: msgspec.convert(message[name], hint) for name, hint in _ORDER.items() if name in message}
+    target = fields.pop("target", None)
+    try:
+        return Order(**fields, target=target and _untagged(target))
+    except TypeError as error:
+        raise ValueError(error) from None
+
+
+def read_setup(line: bytes) -> Setup:
+    """The reverse of `setup_line`. Raises ValueError."""
+    message = msgspec.json.decode(line, type=dict[str, Any])
+    table = msgspec.convert(message.get("table"), dict[str, Any])
+    abilities = msgspec.convert(table.get("abilities"), list[Ability])
+    table |= {"abilities": {}, "base_builds": [message.get("base_build")]}
+    setup = msgspec.convert(message | {"table": table}, Setup, str_keys=True)
+    setup.table.abilities.update((ability.pair, ability) for ability in abilities)
+    # Whole numbers stay whole, as they were sent.
+    setup.constants.rules.update(message["constants"]["rules"])
+    return setup
+
+
+def read_advance(line: bytes) -> tuple[int, list[Input]]:
+    """The reverse of `advance_line`. Raises ValueError."""
+    message = msgspec.json.decode(line, type=_Advance)
+    return message.loop, [_untagged(event) for event in message.inputs]
+
+
 def read_ready(line: bytes) -> Declaration:
     """Raises ValueError unless the line accepts our version of the protocol."""
-    return Declaration(**msgspec.structs.asdict(msgspec.json.decode(line, type=_Ready).declaration))
+    return Declaration(**msgspec.structs.asdict(msgspec.json.decode(line, type=Ready).declaration))
 
 
 def read_state(line: bytes, loop: int) -> State:
     """Raises ValueError unless the line is a state at `loop`."""
-    fields = msgspec.structs.asdict(msgspec.json.decode(line, type=_Reply))
+    fields = msgspec.structs.asdict(msgspec.json.decode(line, type=Reply))
     if (answered := fields.pop("loop")) != loop:
         raise ValueError(f"it is for loop {answered}")
     return State(**fields)

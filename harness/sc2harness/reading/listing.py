@@ -15,7 +15,7 @@ from sc2harness.errors import DamagedError, NotAReplayError, TooLargeError, Unre
 from sc2harness.reading import limits
 from sc2harness.reading.json_lists import listed_games
 from sc2harness.reading.packing import COMPRESSIONS, Compressed, Part, Span, ZipMember, opened
-from sc2harness.reading.source import LFS_POINTER, Location, Source, as_unreadable
+from sc2harness.reading.source import EXPORT_START, LFS_POINTER, Location, Source, as_unreadable
 
 _JSON_LINES = (".jsonl", ".ndjson")
 _JSON = (".json", *_JSON_LINES)
@@ -25,7 +25,6 @@ _ONE_GAME = (".sc2replay", ".sc2replay.json")
 
 _HEAD_BYTES = 65536
 _GAME_KEY = re.compile(rb'"(elapsedGameLoops|ToonPlayerDescMap|gameEvents(Err)?|trackerEvents|evtTypeName)"')
-_EXPORT = b'{"type":"setup"'
 _TAR = re.compile(rb".{257}ustar[\0 ]", re.DOTALL)
 _UNPACK_WITH = {b"7z\xbc\xaf": "7z x FILE", b"Rar!\x1a": "unrar x FILE", b"\x28\xb5\x2f\xfd": "zstd -d FILE"}
 _ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2)
@@ -62,7 +61,7 @@ def _holds_no_game(name: str, head: bytes) -> bool:
     # Without its zeros and its byte order mark, JSON in UTF-16 shows the same keys.
     text = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff").strip()
     is_json = text.startswith((b"{", b"["))
-    if is_json and (_GAME_KEY.search(text) or text.startswith(_EXPORT)):
+    if is_json and (_GAME_KEY.search(text) or text.startswith(EXPORT_START)):
         return False
     if is_json and _plain(name).endswith(_JSON) and not _plain(name).endswith(_ONE_GAME):
         return len(head) == _HEAD_BYTES or text.endswith((b"}", b"]"))

@@ -18,6 +18,7 @@ from sc2harness.reading.packing import Compressed, ExpansionError, PackingError,
 from sc2harness.reading.sc2egset import read_json
 
 LFS_POINTER = b"version https://git-lfs"
+EXPORT_START = b'{"type":"setup"'
 
 
 @contextmanager
@@ -110,6 +111,8 @@ def _decode(data: bytes, name: str, events: bool = True) -> Replay:
     if data.startswith(b"MPQ"):
         return read_binary(data, name, events)
     data = data.removeprefix(codecs.BOM_UTF8)
+    if data.startswith(EXPORT_START):
+        raise NotAReplayError(name, "this is an export, which only `validate` reads: as .jsonl, unfiltered")
     if re.match(rb"\s*\{[^\0]", data):
         return read_json(data, name, events)
     if not data:

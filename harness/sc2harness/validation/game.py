@@ -89,13 +89,15 @@ def _scored(game: Game, player: Player, result: PlayerResult, until: int, option
     return replace(result, failures=(*result.failures, lacking))
 
 
-def _why_unchecked(players: list[PlayerResult]) -> str | None:
-    if any(map(shows_anything, players)):
-        return None
-    if any(player.unit_error for player in players):
-        return "no unit is born in this stretch and the emulator keeps no bank, so there is nothing to check"
-    races = sorted({race for player in players for race in player.not_checked})
-    return f"the emulator does not play {' or '.join(races)}"
+def concluded(result: GameResult, players: list[PlayerResult]) -> GameResult:
+    """The verdict on players whom an emulator has been given."""
+    unchecked = None
+    if not any(player.unit_error for player in players):
+        races = sorted({race for player in players for race in player.not_checked})
+        unchecked = f"the emulator does not play {' or '.join(races)}"
+    elif not any(map(shows_anything, players)):
+        unchecked = "no unit is born in this stretch and the emulator keeps no bank, so nothing was checked"
+    return _verdict(result, players, unchecked)
 
 
 def _verdict(result: GameResult, players: list[PlayerResult], not_emulated: str | None = None) -> GameResult:
@@ -147,5 +149,4 @@ def validate_game(game: Game, options: Options) -> GameResult:
         _scored(game, player, own, until, options) for player, own in zip(humans, players, strict=True)
     ]
     fit = None if choice.fit is None else round(choice.fit, 4)
-    result = replace(result, table=TableFit(choice.table.name, fit, choice.note))
-    return _verdict(result, players, _why_unchecked(players))
+    return concluded(replace(result, table=TableFit(choice.table.name, fit, choice.note)), players)

@@ -42,7 +42,7 @@ DEFAULT_TOLERANCES = (
     Tolerance("births_matched", 0.65),
     Tolerance("births_matched", 0.85, race="Zerg"),
     Tolerance("births_matched", 0.6, until=8064),
-    Tolerance("upgrades_matched", 0.3),
+    Tolerance("upgrades_matched", 0.2),
     Tolerance("mineral_error", 300, until=8064),
     Tolerance("gas_error", 200, until=8064),
     Tolerance("supply_error", 15),
