@@ -99,7 +99,9 @@ def test_every_format_tells_the_same_story():
     assert statuses(report) == {"a": "passed", "b": "failed", "c": "unreadable", "d": "skipped"}
 
     rows = list(csv.DictReader(io.StringIO(validate(*arguments, "--format", "csv", status=1).stdout)))
-    assert [row["status"] for row in rows] == ["passed"] * 2 + ["failed"] * 2 + ["unreadable", "skipped"]
+    assert [row["status"] for row in rows] == ["passed"] * 2 + ["failed"] * 2 + ["unreadable"] + [
+        "skipped"
+    ] * 2
     terran = report["games"][1]["players"][0]
     assert float(rows[2]["unit_error"]) == terran["unit_error"]["mean"] > 0
     assert rows[2]["divergence_unit_type"] == terran["first_divergence"]["unit_type"] == "SCV"

@@ -17,11 +17,12 @@ def moment(loop: int) -> str:
 
 def explanation(game: GameResult) -> list[str]:
     """The reason, then each failing player's failures and lasting divergence, as indented safe lines."""
-    failures = [failure for player in game.players for failure in player.failures]
     reason = game.reason or ""
-    # A reason that only repeats a player's failure is shown under that player.
-    repeats = any(failure in reason for failure in failures)
-    lines = [] if repeats else reason.splitlines()
+    # What only repeats a player's failure is shown under that player.
+    for player in game.players:
+        for failure in player.failures:
+            reason = reason.replace(f"player {player.player_id}: {failure}", "", 1)
+    lines = reason.strip("; ").splitlines()
     for player in game.players:
         if player.failures:
             lines.append(f"player {player.player_id}, {player.race or 'race unknown'}:")

@@ -8,15 +8,16 @@ from sc2harness.emulator.protocol import EmulatorFactory
 from sc2harness.errors import TableError
 from sc2harness.game import Game
 from sc2harness.inference import Emulation
-from sc2harness.model import Player, Race, Replay, UserLeft
+from sc2harness.model import Player, Race, Replay
 from sc2harness.tables import load_tables
-from sc2harness.validation import briefing
+from sc2harness.validation import briefing, wholeness
 from sc2harness.validation.measures import TICK_LOOPS, read_actual
 from sc2harness.validation.results import GameResult, PlayerResult, Status, TableFit
 from sc2harness.validation.scoring import Exam, scored, shows_anything
 from sc2harness.validation.selections import SelectionResult, verify_selections
 from sc2harness.validation.tolerances import DEFAULT_TOLERANCES, Tolerance
 
+_NO_TRACKER = "the replay has no tracker events to compare with"
 _NOT_EMULATED = {
     "coop": "a co-op game has rules of its own, so only its selections were checked",
     "arcade": "an arcade game has rules of its own, so only its selections were checked",
@@ -48,11 +49,11 @@ def matchup(replay: Replay) -> str | None:
     return "v".join(letters) if len(letters) == len(replay.players) == 2 else None
 
 
-def _unscored(player: Player, selection: SelectionResult, orders: int) -> PlayerResult:
+def _unscored(player: Player, selection: SelectionResult, orders: int, idle: bool) -> PlayerResult:
     failures = []
-    if not orders:
+    if not orders and not idle:
         failures.append("no orders were extracted")
-    if not selection.checks:
+    if not selection.checks and not idle:
         failures.append("no selection could be checked")
     if selection.violations:
         first = selection.findings[0]
@@ -73,9 +74,8 @@ def exam_for(game: Game, player: Player, until: int) -> Exam | None:
     replay, truth = game.replay, game.truth
     assert truth
     # Once a player has left, the units belong to nobody's orders, however long the replay runs on.
-    left = [e.loop for e in replay.game_events if type(e) is UserLeft and e.user_id in player.user_ids]
-    if len(left) >= len(player.user_ids) and replay.resumed_at is None:
-        until = min(until, max(*left, TICK_LOOPS))
+    if (left := wholeness.left_at(replay, player)) is not None and replay.resumed_at is None:
+        until = min(until, max(left, TICK_LOOPS))
     actual = read_actual(truth, player.player_id, until)
     if player.race is None or not actual.ticks.get(TICK_LOOPS) or not actual.banks:
         return None
@@ -122,9 +122,9 @@ def validate_game(game: Game, options: Options) -> GameResult:
         matchup=matchup(replay),
     )
     until = replay.loops if options.until is None else min(options.until, replay.loops)
-    if truth is None:
-        return replace(result, status="skipped", reason="the replay has no tracker events to compare with")
     humans = [player for player in replay.players if player.user_ids]
+    if truth is None and not (humans and replay.game_events):
+        return replace(result, status="skipped", reason=_NO_TRACKER)
     if not humans:
         return replace(result, reason="no player is matched to a user, so no command has an owner")
     if not (humans := list(filter(options.wants, humans))):
@@ -132,13 +132,21 @@ def validate_game(game: Game, options: Options) -> GameResult:
     orders = game.unnamed_orders
     selections = verify_selections(game, options.until)
     given = [order.player_id for order in orders if order.loop <= until]
-    players = [_unscored(p, selections[p.player_id], given.count(p.player_id)) for p in humans]
+    idle = {player: why for player in humans if (why := wholeness.why_idle(game, player))}
+    players = [_unscored(p, selections[p.player_id], given.count(p.player_id), p in idle) for p in humans]
+    if missing := wholeness.missing_parts(game, until):
+        result = _verdict(result, players)
+        return replace(result, status="failed", reason="; ".join(filter(None, [*missing, result.reason])))
+    if truth is None:
+        return _verdict(result, players, f"{_NO_TRACKER}, so only its selections were checked")
     if replay.mode in _NOT_EMULATED:
         return _verdict(result, players, _NOT_EMULATED[replay.mode])
     if replay.resumed_at is not None and not briefing.resources(truth):
         return _verdict(
             result, players, "the tracker starts where the game was resumed, with no state at loop 0"
         )
+    if idle and (len(idle) == len(humans) or replay.loops <= wholeness.AT_ONCE_LOOPS):
+        return _verdict(result, players, "; ".join(dict.fromkeys(idle.values())))
     if until < TICK_LOOPS:
         return _verdict(result, players, f"{until} loops are too few for a single tick")
     try:
@@ -146,7 +154,9 @@ def validate_game(game: Game, options: Options) -> GameResult:
     except TableError as error:
         return replace(result, reason=str(error), players=tuple(players))
     players = [
-        _scored(game, player, own, until, options) for player, own in zip(humans, players, strict=True)
+        own if player in idle else _scored(game, player, own, until, options)
+        for player, own in zip(humans, players, strict=True)
     ]
     fit = None if choice.fit is None else round(choice.fit, 4)
-    return concluded(replace(result, table=TableFit(choice.table.name, fit, choice.note)), players)
+    result = replace(result, table=TableFit(choice.table.name, fit, choice.note))
+    return _verdict(result, players, "; ".join(idle.values())) if idle else concluded(result, players)

@@ -95,6 +95,15 @@ def units_exist(steps: list[Step], truth: Truth) -> Outcome:
     return checks, failures
 
 
+def announced(steps: list[Step], truth: Truth) -> list[Step]:
+    """Without those that add a unit that the tracker never names, as a co-op or arcade map may have."""
+    return [
+        step
+        for step in steps
+        if type(step.event) is not SelectionDelta or all(tag in truth.lives for tag in step.event.unit_tags)
+    ]
+
+
 def end_loops(truth: Truth, can_revive: bool) -> dict[int, int]:
     """For each tag, the loop from which its unit is gone for good.
 

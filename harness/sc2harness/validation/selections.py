@@ -31,6 +31,12 @@ class SelectionResult:
     checks: int
     violations: int
     findings: tuple[Violation, ...] = ()
+    unjudged: int = 0
+    """Selections of units that the tracker never announces, where a map's own rules allow that."""
+
+
+def _own(steps: list[Step], player: Player, until: int) -> list[Step]:
+    return [step for step in steps if step.event.user_id in player.user_ids and step.event.loop <= until]
 
 
 def run_checks(
@@ -38,7 +44,7 @@ def run_checks(
 ) -> Iterator[tuple[str, evidence.Outcome]]:
     """Each check that this game has the evidence for, under the name of its violation."""
     users = player.user_ids
-    own = [step for step in steps if step.event.user_id in users and step.event.loop <= until]
+    own = _own(steps, player, until)
     # A co-op or arcade map gives orders of its own, swaps and revives units, and has casterless abilities.
     standard_rules = replay.mode in STANDARD_MODES
     yield "mask past the end", evidence.masks_fit(own)
@@ -50,7 +56,10 @@ def run_checks(
         return
     # Resuming a game loses the births of that moment, and in the builds of 2013 all earlier ones too.
     if replay.resumed_at is None:
-        yield "unknown unit selected", evidence.units_exist(own, truth)
+        yield (
+            "unknown unit selected",
+            evidence.units_exist(own if standard_rules else evidence.announced(own, truth), truth),
+        )
     yield (
         "dead unit selected",
         evidence.selected_are_alive(own, evidence.end_loops(truth, not standard_rules)),
@@ -80,7 +89,13 @@ def check_selections(
                 for loop, user_id, group, unit_tags in failures
             ]
         found.sort(key=attrgetter("loop"))
-        results[player.player_id] = SelectionResult(checks, len(found), tuple(found[:_FINDINGS_KEPT]))
+        unjudged = 0
+        if truth and replay.mode not in STANDARD_MODES:
+            own = _own(steps, player, last_loop)
+            unjudged = len(own) - len(evidence.announced(own, truth))
+        results[player.player_id] = SelectionResult(
+            checks, len(found), tuple(found[:_FINDINGS_KEPT]), unjudged
+        )
     return results
 
 

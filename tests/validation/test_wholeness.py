@@ -1,0 +1,141 @@
+"""A game is checked for all of its players and all of its length, or it does not pass."""
+
+from dataclasses import replace
+
+import pytest
+
+from sc2harness import Options, load, model, validate
+from sc2harness.reports.findings import explanation
+from tests.support.corpus import SCRIPTED, public
+from tests.support.script import Script
+
+GAME = load(SCRIPTED / "protoss-zerg.SC2Replay")
+PROTOSS, ZERG = GAME.players
+
+
+def cut(game_events=lambda event: True, tracker_events=lambda event: True):
+    return replace(
+        GAME,
+        game_events=list(filter(game_events, GAME.game_events)),
+        tracker_events=list(filter(tracker_events, GAME.tracker_events)),
+    )
+
+
+def before(loop):
+    return lambda event: event.loop < loop
+
+
+def with_events(game, *events):
+    return replace(game, game_events=sorted([*game.game_events, *events], key=lambda event: event.loop))
+
+
+@pytest.mark.parametrize(
+    ("game", "cause"),
+    [
+        (cut(before(180), before(180)), "the streams end at 0:07 of 2:40"),
+        (cut(tracker_events=before(1800)), "the tracker's samples end at 1:18 of 2:40"),
+        (cut(tracker_events=lambda e: not 900 < e.loop < 1500), "no samples from 0:35 to 1:11"),
+        (cut(before(1600)), "the game events stop at 1:07 of 2:40"),
+        (cut(lambda e: e.loop < 900 or e.user_id != 0), "player 1: the game events stop"),
+        (replace(GAME, players=(PROTOSS,)), "player 2 is matched to no user"),
+        (
+            replace(GAME, players=(PROTOSS, replace(ZERG, user_ids=()))),
+            "orders of user 1 belong to no player",
+        ),
+        (
+            replace(GAME, players=(PROTOSS, replace(ZERG, user_ids=(), is_computer=True))),
+            "belong to no player",
+        ),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_is_missing_is_named(game, cause):
+    result = validate(game)
+    assert result.status == "failed"
+    assert cause in result.reason
+    assert cause in explanation(result)[0]
+    assert "table" not in result.reason
+
+
+def test_only_the_stretch_that_is_checked_must_be_whole():
+    assert validate(cut(before(2000), before(2000)), Options(until=1344)).status == "passed"
+
+
+def test_a_leave_that_orders_follow_does_not_end_the_check():
+    game = with_events(GAME, model.UserLeft(30, 0), model.UserLeft(30, 1))
+    assert validate(game).players == validate(GAME).players
+
+
+def two_players(loops):
+    script = Script()
+    first, second = script.player("Protoss"), script.player("Terran")
+    first.select(10, first.town_hall)
+    first.train(12, "Probe")
+    return second, lambda: script.replay(loops)
+
+
+def test_a_player_who_leaves_without_an_order_skips_the_game():
+    second, game = two_players(1000)
+    assert "player 2: no orders were extracted" in validate(game()).reason
+    second.leave(900)
+    result = validate(game())
+    assert (result.status, result.reason) == ("skipped", "player 2 left at 0:40 without an order")
+    assert result.players[0].births_matched == 1
+
+
+def test_a_game_that_is_left_at_once_is_skipped():
+    script = Script()
+    script.player("Zerg").leave(40)
+    script.player("Terran")
+    result = validate(script.replay(110))
+    assert (result.status, "left at once" in result.reason) == ("skipped", True)
+
+
+def test_a_leave_does_not_excuse_orders_that_were_lost():
+    result = validate(cut(lambda event: event.user_id != 1 or isinstance(event, model.UserLeft)))
+    assert (result.status, "player 2: no orders were extracted" in result.reason) == ("failed", True)
+
+
+def test_without_tracker_events_the_selections_are_still_checked():
+    bare = replace(GAME, tracker_events=None)
+    result = validate(bare)
+    assert (result.status, [player.selection.checks > 0 for player in result.players]) == (
+        "skipped",
+        [True] * 2,
+    )
+    wrong = model.GroupUpdate(100, 0, 4, model.GroupAction.RECALL, model.Mask("OneIndices", (5,)))
+    result = validate(with_events(bare, wrong))
+    assert (result.status, "mask past the end" in result.reason) == ("failed", True)
+
+
+def test_on_an_arcade_map_a_unit_that_is_never_announced_cannot_be_judged():
+    late = next(e.unit_tag for e in GAME.tracker_events if isinstance(e, model.UnitBorn) and e.loop > 2000)
+
+    def judged(mode, tag):
+        game = with_events(replace(GAME, mode=mode), model.SelectionDelta(100, 0, 9, None, (tag,), (1,)))
+        selection = validate(game).players[0].selection
+        return selection.violations, selection.unjudged
+
+    unknown = model.pack_tag(999, 1)
+    assert [judged("arcade", unknown), judged("arcade", late), judged("melee", unknown)] == [
+        (0, 1),
+        (1, 0),
+        (1, 0),
+    ]
+
+
+@pytest.mark.corpus
+@pytest.mark.parametrize(
+    ("name", "reason"),
+    [
+        ("odd/five-seconds", "left at once"),
+        ("odd/greek-name", "left at once"),
+        ("odd/instant-leave", "left at once"),
+        ("patches/93333-454a574c", "player 2 left at 4:46 without an order"),
+        ("odd/gameheart", "only its selections"),
+        ("odd/no-tracker-2013", "only its selections"),
+    ],
+)
+def test_real_games_that_are_skipped(name, reason):
+    result = validate(load(public(f"{name}.SC2Replay")))
+    assert (result.status, reason in result.reason) == ("skipped", True)
