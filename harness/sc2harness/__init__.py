@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from sc2harness.diagnosis import diagnose
     from sc2harness.discovery.other_table import judge_table
     from sc2harness.flat import to_rows
     from sc2harness.game import named_orders, read_selections
@@ -23,6 +24,7 @@ __all__ = [
     "Options",
     "Tolerance",
     "compare_selections",
+    "diagnose",
     "export_players",
     "find_games",
     "judge_table",
@@ -38,6 +40,7 @@ __all__ = [
 ]
 
 _HOMES = {
+    "diagnosis": ("diagnose",),
     "discovery.other_table": ("judge_table",),
     "flat": ("to_rows",),
     "game": ("named_orders", "read_selections"),

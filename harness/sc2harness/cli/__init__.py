@@ -12,6 +12,7 @@ import typer
 
 from sc2harness.cli import (
     commands,
+    diagnose,
     discover,
     export,
     fetch,
@@ -25,7 +26,19 @@ from sc2harness.cli import (
 from sc2harness.cli.common import FAILED, INTERRUPTED, NOTHING_CHECKED, PIPE_CLOSED, emit, warn
 from sc2harness.errors import ConfigError, HarnessError
 
-_COMMANDS = (validate, selections, commands, production, discover, multitask, report, export, info, fetch)
+_COMMANDS = (
+    validate,
+    diagnose,
+    selections,
+    commands,
+    production,
+    discover,
+    multitask,
+    report,
+    export,
+    info,
+    fetch,
+)
 
 app = typer.Typer(
     name="sc2harness",

@@ -48,6 +48,12 @@ Players = Annotated[
     list[str] | None,
     typer.Option("--players", metavar="RACE", help="Only the players of this race; may be repeated."),
 ]
+Until = Annotated[str | None, typer.Option(metavar="M:SS", help="Check each game only up to this time.")]
+Emulator = Annotated[str | None, typer.Option(metavar="MODULE:FACTORY", help="Check this Python emulator.")]
+EmulatorCmd = Annotated[
+    str | None, typer.Option(metavar="COMMAND", help="Check this program, over JSON lines.")
+]
+EmulatorTimeout = Annotated[float, typer.Option(metavar="SECONDS", help="For each reply of that program.")]
 
 GamesFormat = Annotated[Literal["text", "json", "csv"], typer.Option("--format", help="Output format.")]
 RowsFormat = Annotated[Literal["text", "jsonl", "csv"], typer.Option("--format", help="Output format.")]

@@ -10,7 +10,19 @@ import typer
 
 from sc2harness.cli import common
 from sc2harness.cli.groups import filter_options, limit_options, option_groups
-from sc2harness.cli.options import DEFAULT_TIME_LIMIT, Jobs, Paths, Players, Scheduler, Tables, TimeLimit
+from sc2harness.cli.options import (
+    DEFAULT_TIME_LIMIT,
+    Emulator,
+    EmulatorCmd,
+    EmulatorTimeout,
+    Jobs,
+    Paths,
+    Players,
+    Scheduler,
+    Tables,
+    TimeLimit,
+    Until,
+)
 from sc2harness.errors import ConfigError
 
 if TYPE_CHECKING:
@@ -30,7 +42,7 @@ def command(
     paths: Paths,
     *,
     output_format: Annotated[_Format, typer.Option("--format", help="Output format.")] = "text",
-    until: Annotated[str | None, _option("M:SS", "Check each game only up to this time.")] = None,
+    until: Until = None,
     ticks: Annotated[bool, typer.Option("--ticks", help="Put every tick into the JSON.")] = False,
     tables: Tables = None,
     filters: "Filters",
@@ -47,9 +59,9 @@ def command(
     ] = "game",
     baseline_slack: Annotated[float, _option("SHARE", "How far a measure may move unremarked.")] = 0,
     save_baseline: Annotated[Path | None, _option("FILE", "Save this run's scores.")] = None,
-    emulator: Annotated[str | None, _option("MODULE:FACTORY", "Check this Python emulator.")] = None,
-    emulator_cmd: Annotated[str | None, _option("COMMAND", "Check this program, over JSON lines.")] = None,
-    emulator_timeout: Annotated[float, _option("SECONDS", "For each reply of that program.")] = 10,
+    emulator: Emulator = None,
+    emulator_cmd: EmulatorCmd = None,
+    emulator_timeout: EmulatorTimeout = 10,
     log: Annotated[Path | None, _option("DIR", "Write one game's exchange with the emulator here.")] = None,
 ) -> None:
     """Check selections, table fit and the emulator against the tracker.

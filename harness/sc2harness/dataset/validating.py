@@ -1,9 +1,11 @@
 """The job that validates one game, in whichever process it lands."""
 
 import tempfile
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Self
 
 from sc2harness.dataset import fingerprints
 from sc2harness.dataset.filters import Filters
@@ -23,19 +25,33 @@ class Validated:
 
 
 @dataclass(frozen=True, slots=True)
-class ValidationJob:
+class Job:
+    """Work on one game under some options, which may travel to another machine."""
+
     options: Options
     filters: Filters = field(default_factory=Filters)
     tables: tuple[tuple[str, bytes], ...] = ()
     """The user's table files, for a worker that cannot see their folder."""
 
-    def detached(self) -> "ValidationJob":
+    def detached(self) -> Self:
         """The same job for a machine without this disk."""
         if self.options.tables is None:
             return self
         tables = tuple((path.name, path.read_bytes()) for path in table_files(self.options.tables))
         return replace(self, tables=tables)
 
+    @contextmanager
+    def _options_here(self) -> Iterator[Options]:
+        if not self.tables:
+            yield self.options
+            return
+        with tempfile.TemporaryDirectory(prefix="sc2harness-") as folder:
+            for name, content in self.tables:
+                Path(folder, name).write_bytes(content)
+            yield replace(self.options, tables=Path(folder))
+
+
+class ValidationJob(Job):
     def __call__(self, source: Source) -> Validated:
         may_be_export = ".jsonl" in source.name.lower() and self.filters == Filters()
         if may_be_export and is_export(content := source.read_bytes()):
@@ -46,11 +62,5 @@ class ValidationJob:
         replay = source.load()
         if not self.options.wants_any(replay):
             return Validated(None)
-        with ExitStack() as stack:
-            options = self.options
-            if self.tables:
-                folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="sc2harness-")))
-                for name, content in self.tables:
-                    (folder / name).write_bytes(content)
-                options = replace(options, tables=folder)
+        with self._options_here() as options:
             return Validated(validate(replay, options), fingerprints.of_game(replay))

@@ -12,7 +12,7 @@ import pytest
 
 if TYPE_CHECKING:
     from sc2harness.model import Replay
-    from sc2harness.pytest_plugin.assertions import AssertValid
+    from sc2harness.pytest_plugin.assertions import AssertRules, AssertValid
 
 _FIXTURE = "sc2_replay"
 _VALIDATES = "assert_sc2_valid"
@@ -61,6 +61,8 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
 
 
 def pytest_itemcollected(item: pytest.Item) -> None:
+    if "assert_sc2_rules" in getattr(item, "fixturenames", ()):
+        item.add_marker(_FIXTURE)
     # Keywords are what a report carries from an xdist worker.
     if _VALIDATES in getattr(item, "fixturenames", ()):
         item.keywords[_VALIDATES] = True
@@ -80,6 +82,14 @@ def assert_sc2_valid(pytestconfig: pytest.Config) -> "AssertValid":
     from sc2harness.pytest_plugin.assertions import AssertValid
 
     return AssertValid(pytestconfig)
+
+
+@pytest.fixture(scope="session")
+def assert_sc2_rules(pytestconfig: pytest.Config) -> "AssertRules":
+    """`assert_sc2_rules()`: `sc2harness diagnose` finds no wrong rule in all the games of --sc2-replays."""
+    from sc2harness.pytest_plugin.assertions import AssertRules
+
+    return AssertRules(pytestconfig, _paths(pytestconfig))
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""The checks of `sc2harness validate` as an assertion."""
+"""The checks of `sc2harness validate` and `diagnose` as assertions."""
 
 import math
 from collections.abc import Iterator
@@ -9,14 +9,18 @@ from pathlib import Path
 import pytest
 
 from sc2harness._system.collector import collector_paused
+from sc2harness.dataset import InProcess, require_games, run
+from sc2harness.dataset.diagnosing import DiagnosisJob, diagnosis_of
 from sc2harness.dataset.settings import checked_options
+from sc2harness.diagnosis import Diagnosis
 from sc2harness.emulator.external import chosen_emulator
 from sc2harness.emulator.protocol import EmulatorFactory
 from sc2harness.errors import ConfigError
 from sc2harness.model import Replay
+from sc2harness.reports.diagnosis import text_report
 from sc2harness.reports.findings import explanation
 from sc2harness.reports.terminal import safe
-from sc2harness.validation import validate
+from sc2harness.validation import Options, Tolerance, validate
 from sc2harness.validation.config import MEASURES, configured, describe, parse_limit
 from sc2harness.validation.results import GameResult
 from sc2harness.validation.tolerances import unmeasured
@@ -30,7 +34,9 @@ def _failing_plainly() -> Iterator[None]:
         raise pytest.fail.Exception(safe(f"sc2harness: {error}"), pytrace=False) from None
 
 
-class AssertValid:
+class _Configured:
+    """What pytest's options and the configuration file ask for."""
+
     def __init__(self, config: pytest.Config) -> None:
         here = config.invocation_params.dir
 
@@ -50,6 +56,39 @@ class AssertValid:
             if self._emulator:
                 self._emulator.check()
 
+    def _options(
+        self, asked: list[Tolerance], until: str | None, emulator: EmulatorFactory | None
+    ) -> Options:
+        options = checked_options(
+            self._configured,
+            asked,
+            until=until or self._until,
+            tables=self._tables,
+            emulator=self._emulator,
+            players=self._players,
+        )
+        return replace(options, emulator=emulator) if emulator else options
+
+
+class AssertRules(_Configured):
+    def __init__(self, config: pytest.Config, paths: list[Path]) -> None:
+        super().__init__(config)
+        self._paths = paths
+
+    def __call__(self, *, until: str | None = None, emulator: EmulatorFactory | None = None) -> Diagnosis:
+        """Fails the test if a rule is wrong, or if none could be judged."""
+        __tracebackhide__ = True
+        if not self._paths:
+            pytest.skip("no games were given: pass --sc2-replays=PATH, or set sc2_replays")
+        with _failing_plainly():
+            job = DiagnosisJob(self._options([], until, emulator))
+            diagnosis = diagnosis_of(run(job, require_games(self._paths), InProcess()))
+        if diagnosis.verdict != "passed":
+            raise AssertionError("".join(text_report(diagnosis)))
+        return diagnosis
+
+
+class AssertValid(_Configured):
     def __call__(
         self,
         replay: Replay,
@@ -67,16 +106,9 @@ class AssertValid:
             raise TypeError(f"unknown measure {min(unknown)!r}; the measures are {', '.join(MEASURES)}")
         with _failing_plainly():
             asked = [parse_limit(measure, str(limits[measure])) for measure in MEASURES if measure in limits]
-            options = checked_options(
-                self._configured,
-                asked,
-                until=until or self._until,
-                tables=self._tables,
-                emulator=self._emulator,
-                players=self._players,
-            )
+            options = self._options(asked, until, emulator)
         with collector_paused():
-            result = validate(replay, replace(options, emulator=emulator) if emulator else options)
+            result = validate(replay, options)
         if result.status == "skipped":
             pytest.skip(safe(result.reason or "the game cannot be emulated"))
         if result.status != "passed":

@@ -52,6 +52,10 @@ def junit_report(run: Run) -> Iterator[str]:
     if run.summary.not_checked:
         suite.add_property("not checked", ", ".join(run.summary.not_checked))
     suite.add_testcases(cases)
+    return junit_document(suite)
+
+
+def junit_document(suite: TestSuite) -> Iterator[str]:
     document = JUnitXml("sc2harness")
     document.add_testsuite(suite)
     document.update_statistics()

@@ -1,0 +1,80 @@
+"""One player's game, cut down to what took effect."""
+
+from dataclasses import dataclass, replace
+
+from sc2harness.emulator.protocol import Input, Setup
+from sc2harness.game import Game
+from sc2harness.model import Player
+from sc2harness.orders import Order
+from sc2harness.production import Boost, ProductionRow, Trace
+from sc2harness.truth import Truth
+from sc2harness.validation import briefing
+
+CREDIT = 1_000_000
+_MULE_DROP_LOOPS = 100
+_COSTLY = ("ChronoBoost", "MULE", "SupplyDrop", "ArmNuke")
+
+
+@dataclass(frozen=True, slots=True)
+class Purchase:
+    """`order` goes to the one unit that carried it out, where that is known."""
+
+    row: ProductionRow
+    order: Order
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    setup: Setup
+    until: int
+    background: list[Input]
+    """The briefing, less all orders that make something, cancel something or may have lacked energy."""
+    purchases: list[Purchase]
+    """Those that were not given up later."""
+    boosts: list[Boost]
+    mules: list[Order]
+
+
+def _narrowed(order: Order, row: ProductionRow) -> Order:
+    alone = row.producer_tag in order.selection and row.kind not in ("build", "warp_in")
+    selection = (row.producer_tag,) if alone and row.producer_tag else order.selection
+    return replace(order, selection=selection, repeat=False, withheld=0)
+
+
+def _mules(orders: list[Order], truth: Truth, player_id: int) -> list[Order]:
+    """For each MULE that came down, the press that called it."""
+    presses = [order for order in orders if order.name == "MULE"]
+    called = []
+    for unit in truth.units if presses else ():
+        if unit.types[0][1] == "MULE" and unit.owners[0][1] == player_id:
+            timely = (p for p in presses if 0 <= unit.first_loop - p.loop <= _MULE_DROP_LOOPS)
+            if press := next(timely, None):
+                presses.remove(press)
+                called.append(press)
+    return called
+
+
+def _is_background(event: Input) -> bool:
+    if not isinstance(event, Order):
+        return True
+    name = event.name or ""
+    return not (event.product or name in _COSTLY or name.startswith("Cancel"))
+
+
+def read_case(game: Game, trace: Trace, player: Player, until: int) -> Case:
+    assert game.truth
+    told = [event for event in briefing.inputs(game, player) if event.loop <= until]
+    kept = {
+        cause.press: Purchase(cause.row, _narrowed(cause.press.order, cause.row))
+        for cause in trace.causes
+        if cause.press and cause.row.player_id == player.player_id == cause.press.order.player_id
+        if cause.press.loop <= until and cause.row.outcome in ("finished", "unfinished")
+    }
+    return Case(
+        replace(briefing.setup(game, player), credit=CREDIT, took_effect=True),
+        until,
+        list(filter(_is_background, told)),
+        [kept[press] for press in sorted(kept, key=lambda press: press.index)],
+        [boost for boost in trace.boosts if boost.player_id == player.player_id and boost.loop <= until],
+        _mules([event for event in told if isinstance(event, Order)], game.truth, player.player_id),
+    )
