@@ -39,7 +39,7 @@ def whole(cell: str) -> int:
 
 
 def wholes(cell: str) -> tuple[int, ...]:
-    """Items joined by spaces, commas or semicolons, with or without brackets. An empty cell is an empty list."""
+    """Items joined by spaces, commas or semicolons, with or without brackets. There may be none."""
     if _THOUSANDS.fullmatch(cell):
         raise ValueError("may be one number or several; leave out thousands separators")
     try:
