@@ -22,7 +22,7 @@ def _plain(value: Any) -> object:
 
 @dataclass(frozen=True, slots=True)
 class Logged:
-    """An EmulatorFactory that writes `player-N.jsonl` into `folder`."""
+    """An EmulatorFactory that writes `player-N.jsonl`, or `movement.jsonl`, into `folder`."""
 
     factory: EmulatorFactory
     folder: Path
@@ -32,7 +32,8 @@ class Logged:
         return getattr(self.factory, "declaration", None)
 
     def __call__(self, setup: Setup) -> "_Exchange":
-        return _Exchange(self.factory, setup, self.folder / f"player-{setup.player_id}.jsonl")
+        name = "movement" if setup.teams else f"player-{setup.player_id}"
+        return _Exchange(self.factory, setup, self.folder / f"{name}.jsonl")
 
 
 class _Exchange:

@@ -4,6 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol, TypeAlias, get_args
 
+from sc2harness.emulator.battlefield import Position as Position
+from sc2harness.emulator.battlefield import UnitAnchored as UnitAnchored
+from sc2harness.emulator.battlefield import UnitAppeared as UnitAppeared
+from sc2harness.emulator.battlefield import UnitChanged as UnitChanged
+from sc2harness.emulator.battlefield import UnitGone as UnitGone
+from sc2harness.emulator.battlefield import UpgradeDone as UpgradeDone
 from sc2harness.model import Race
 from sc2harness.orders import Order
 from sc2harness.tables.model import Constants, Table
@@ -57,6 +63,8 @@ class Setup:
     """So many minerals, and as much gas, to add to the starting bank. An emulator may ignore it."""
     took_effect: bool = False
     """Every order that is told took effect, so there is nothing to guess. An emulator may ignore it."""
+    teams: Mapping[int, int] | None = None
+    """Each player's team. It is set only in a run of movement, for an emulator that declares `positions`."""
 
 
 @dataclass(slots=True)
@@ -140,6 +148,11 @@ Input: TypeAlias = (
     | BuildingChanged
     | UnitLost
     | UnitGained
+    | UnitAppeared
+    | UnitChanged
+    | UnitGone
+    | UpgradeDone
+    | UnitAnchored
 )
 
 
@@ -169,6 +182,8 @@ class State:
     """Orders carried out although the emulated bank could not pay, so far."""
     larvae: int | None = None
     """At all Hatcheries together."""
+    positions: Sequence[Position] = ()
+    """In a run of movement, of every player's units."""
 
 
 class Emulator(Protocol):

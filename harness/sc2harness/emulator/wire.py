@@ -39,6 +39,7 @@ class Reply(msgspec.Struct, forbid_unknown_fields=True):
     refusals: int = 0
     overdrafts: int = 0
     larvae: int | None = None
+    positions: tuple[protocol.Position, ...] = ()
 
 
 _PLACED = ("unit_tag", "unit_type", "x", "y")
@@ -53,6 +54,7 @@ FIELDS: dict[type, tuple[str, ...]] = {
         "constants",
         "credit",
         "took_effect",
+        "teams",
     ),
     protocol.StartingUnit: _PLACED,
     Table: ("name", "abilities", "unit_links"),
@@ -75,6 +77,11 @@ FIELDS: dict[type, tuple[str, ...]] = {
     protocol.BuildingChanged: ("loop", "unit_tag", "unit_type"),
     protocol.UnitLost: ("loop", *_PLACED, "killed", "finished"),
     protocol.UnitGained: ("loop", "unit_tag", "unit_type"),
+    protocol.UnitAppeared: ("loop", *_PLACED, "player_id", "ready", "creator_tag"),
+    protocol.UnitChanged: ("loop", "unit_tag", "unit_type", "player_id", "ready"),
+    protocol.UnitGone: ("loop", "unit_tag", "killed"),
+    protocol.UpgradeDone: ("loop", "player_id", "upgrade"),
+    protocol.UnitAnchored: ("loop", "unit_tag", "x", "y"),
 }
 """All that is sent. A field that a dataclass gains stays at home until it is listed here."""
 

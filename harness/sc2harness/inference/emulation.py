@@ -22,10 +22,16 @@ from sc2harness.orders import Order
 class Emulation(Simulation):
     """Plays one player's economy and production from every press. It implements `protocol.Emulator`."""
 
-    declaration = protocol.Declaration(models=("minerals", "gas", "supply", "upgrades"))
+    declaration = protocol.Declaration(models=("minerals", "gas", "supply", "upgrades", "positions"))
 
     def __init__(self, setup: protocol.Setup) -> None:
         super().__init__(setup)
+        self._mover: protocol.Emulator | None = None
+        if setup.teams:
+            # It needs numpy, which is slow to import.
+            from sc2harness.movement.mover import Mover
+
+            self._mover = Mover(setup)
         world, race, self._took_effect = self._world, self._race, setup.took_effect
         self._client = client = Client(world.agenda, world.rules)
         self._referee = referee = Referee(world, client)
@@ -41,6 +47,8 @@ class Emulation(Simulation):
         return list(self._referee.verdicts.values())
 
     def advance(self, loop: int, inputs: Sequence[protocol.Input]) -> protocol.State:
+        if self._mover:
+            return self._mover.advance(loop, inputs)
         state = super().advance(loop, inputs)
         state.refusals = self._referee.refusals
         return state

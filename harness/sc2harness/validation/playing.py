@@ -7,7 +7,7 @@ from numbers import Integral
 from operator import attrgetter
 from typing import TypeAlias
 
-from sc2harness.emulator.protocol import Declaration, EmulatorFactory, Finished, Input, Setup, State
+from sc2harness.emulator.protocol import Declaration, EmulatorFactory, Finished, Input, Position, Setup, State
 from sc2harness.errors import EmulatorError, RaceNotPlayedError
 from sc2harness.model import Race
 from sc2harness.unit_types import COUNTED
@@ -30,6 +30,7 @@ class Prediction:
     upgrades: list[Finished] = field(default_factory=list)
     refusals: int = 0
     overdrafts: int = 0
+    positions: dict[int, dict[int, Position]] = field(default_factory=dict)
     declaration: Declaration = field(default_factory=Declaration)
     larvae: dict[int, int] = field(default_factory=dict)
 
@@ -57,6 +58,17 @@ def _bank(state: State) -> Bank:
         _number(state.supply_used, "supply_used"),
         _number(state.supply_cap, "supply_cap"),
     )
+
+
+def _positions(state: State) -> dict[int, Position]:
+    by_tag = {}
+    for position in state.positions:
+        if position.unit_tag in by_tag:
+            raise ValueError(f"unit {position.unit_tag} has two positions")
+        _number(position.x, "x")
+        _number(position.y, "y")
+        by_tag[position.unit_tag] = position
+    return by_tag
 
 
 def _since(finished: Iterable[Finished], after: int, loop: int) -> Iterator[Finished]:
@@ -129,6 +141,8 @@ def conduct(
                 prediction.overdrafts = int(_number(state.overdrafts, "overdrafts"))
                 if state.larvae is not None:
                     prediction.larvae[loop] = int(_number(state.larvae, "larvae"))
+                if state.positions:
+                    prediction.positions[loop] = _positions(state)
                 last = loop
         finally:
             if close := getattr(emulator, "close", None):
