@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.corpus import REPLAYS
+from tests.support.corpus import REPLAYS, manifest_names
+from tests.support.golden import golden_games
 
 pytestmark = pytest.mark.heavy
 
@@ -38,3 +39,9 @@ def test_a_required_corpus(project, monkeypatch):
     Path("elsewhere", NAME).touch()
     monkeypatch.setenv("SC2HARNESS_CORPUS", "elsewhere")
     project().assert_outcomes(passed=1)
+
+
+def test_the_blind_set_is_given_only_by_name():
+    others = [*manifest_names("*"), *(game.name for game in golden_games())]
+    assert [name for name in others if name.startswith("recent/")] == []
+    assert len(manifest_names("recent/*")) == 24

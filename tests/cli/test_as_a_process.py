@@ -47,7 +47,17 @@ def test_help_loads_nothing_heavy():
     assert (status, "validate" in out) == (0, True)
     loaded = {line.split("|")[-1].strip() for line in imports.splitlines()}
     assert "typer" in loaded
-    assert not loaded & {"distributed", "matplotlib", "jinja2", "pooch", "junitparser", "psutil", "pytest"}
+    assert not loaded & {"distributed", "matplotlib", "jinja2", "requests", "junitparser", "psutil", "pytest"}
+
+
+def test_help_is_not_garbled():
+    out = finish(start("fetch", "--help"))[1]
+    assert ("[default: replays]" in out, "Only these sets" in out, "\\" in out, "[[" in out) == (
+        True,
+        True,
+        False,
+        False,
+    )
 
 
 def test_output_is_the_same_for_any_number_of_jobs():

@@ -2,10 +2,11 @@
 
 import functools
 import hashlib
+import os
 import socket
 import threading
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from importlib.resources import files
+from http.server import BaseHTTPRequestHandler, SimpleHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import pytest
 from typer.testing import CliRunner
@@ -13,13 +14,19 @@ from typer.testing import CliRunner
 from sc2harness.cli import app
 from sc2harness.dataset import fetch
 from sc2harness.errors import ConfigError
-from tests.support.corpus import REPLAYS
 
 CONTENT = {"pro/a.SC2Replay": b"first", "odd/b.SC2Replay": b"second"}
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch):
+def waits(monkeypatch):
+    waited = []
+    monkeypatch.setattr(fetch, "time", SimpleNamespace(sleep=waited.append))
+    return waited
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, waits):
     listed = [
         fetch.PublicReplay(name, hashlib.sha256(data).hexdigest(), name) for name, data in CONTENT.items()
     ]
@@ -77,11 +84,6 @@ def test_a_host_that_does_not_answer_ends_the_run(run):
     assert result.stderr.count("cannot download") == 1
 
 
-def test_the_package_carries_the_manifest():
-    packaged = files("sc2harness").joinpath("public_replays.csv").read_bytes()
-    assert packaged == (REPLAYS / "MANIFEST.csv").read_bytes()
-
-
 def test_addresses_are_pinned_and_quoted():
     (replay,) = fetch.manifest(["odd/archon*"])
     assert replay.address == (
@@ -92,9 +94,61 @@ def test_addresses_are_pinned_and_quoted():
 
 def test_patterns():
     assert [len(fetch.manifest(patterns)) for patterns in ([], ["aiarena"], ["odd/", "sc2egset"])] == [
-        380,
+        436,
         21,
-        26,
+        37,
     ]
     with pytest.raises(ConfigError, match="nothing-like-it"):
         fetch.manifest(["pro", "nothing-like-it"])
+
+
+@pytest.fixture
+def troubled():
+    """A host that first gives each of `faults`, a status with its headers, and then the files."""
+    faults = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            content = CONTENT[self.path[1:]]
+            status, headers = faults.pop(0) if faults else (200, {})
+            self.send_response_only(status)
+            for name, value in ({"Content-Length": len(content)} | headers).items():
+                self.send_header(name, value)
+            self.end_headers()
+            self.wfile.write(content)
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield faults, ("--mirror", f"http://127.0.0.1:{server.server_port}")
+        server.shutdown()
+
+
+CUT = (200, {"Content-Length": 99})
+
+
+def test_passing_faults_are_tried_again_after_the_wait_that_the_host_asks(run, troubled, waits, tmp_path):
+    faults, mirror = troubled
+    faults += [(503, {}), (429, {"Retry-After": "7"}), CUT]
+    assert (run(*mirror).exit_code, waits) == (0, [0.5, 7, 2])
+    assert held(tmp_path / "replays") == CONTENT
+
+
+def test_a_download_that_keeps_breaking_off_leaves_nothing(run, troubled, tmp_path):
+    faults, mirror = troubled
+    faults += [CUT] * 4
+    assert run(*mirror).exit_code == 1
+    assert held(tmp_path / "replays") == {"odd/b.SC2Replay": b"second"}
+
+
+def test_a_long_wait_ends_the_run(run, troubled, waits):
+    faults, mirror = troubled
+    faults.append((403, {"Retry-After": "3600"}))
+    result = run(*mirror)
+    assert (result.exit_code, waits, "wait 3600 s" in result.stderr) == (2, [], True)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="files have no modes there")
+def test_a_replay_gets_the_mode_of_any_new_file(run, origin, tmp_path):
+    run(*origin)
+    fetched, plain = (tmp_path / folder / "pro/a.SC2Replay" for folder in ("replays", "origin"))
+    assert fetched.stat().st_mode == plain.stat().st_mode

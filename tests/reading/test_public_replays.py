@@ -16,23 +16,34 @@ ODD = {
     "anonymised-pack": "melee P0 Z1",
     "arcade": "arcade T0 T1 P2 T3 T4 P5",
     "archon-mode": "archon Z0+2 T1+3",
+    "baneling-link-2016": "melee Z0 T1",
     "chinese-client": "melee P0 Pc",
     "coop-factions": "coop T0 Z1 Pc Pc ?c Zc Pc",
     "coop-revive": "coop Z0 P1 Pc Pc",
     "dead-mutalisk-recalled": "melee Z5 P6",
+    "drone-link-2013": "melee T0 Z1",
+    "five-seconds": "melee T0 Z1",
+    "free-for-all": "melee T0 Z1 T2 P3",
     "gameheart": "arcade Z0 Z1 P2 T3 T4 P5 T6",
     "greek-name": "melee Z0 Z1",
     "instant-leave": "melee Z0 T1",
     "local-api-game": "melee Z0 Pc",
+    "move-contradicted": "melee T6 P8",
     "no-player-setup-2013": "melee T1 P2",
+    "no-table-2013": "melee T0 P1 Zc",
     "no-tracker-2013": "melee T0 P1",
+    "normal-speed": "melee T0 Tc",
     "observers": "melee Z6 P7",
     "resumed-2013": "melee P0 Z1",
     "resumed-users-swap": "melee P0 Z1",
     "russian-client-80188": "melee T0 T1",
+    "swarm-on-3.0": "melee Z0 P1 T2 P3 T4 T5 Z6 T7",
     "team-2v2": "melee P0 T1 P2 Z3",
     "team-vs-computer": "melee T0 Z1 Pc Zc",
+    "terran-surplus": "melee Z1 T2",
+    "two-tables-one-build": "melee T0 T1",
     "very-long": "melee T0 Z1",
+    "zerg-shortfall": "melee T3 Z4",
 }
 REFUSED = {
     "beta-37164": "no published schema decodes build 37164",
@@ -74,8 +85,9 @@ def test_odd_replay(file):
         return
     replay = odd(name)
     assert seating(replay) == ODD[name]
-    assert [player.player_id for player in replay.players] == list(range(1, len(replay.players) + 1))
-    assert (replay.tracker_events is None) == name.startswith(("anonymised", "no-tracker"))
+    numbers = [1, 2, 4] if name == "no-table-2013" else list(range(1, len(replay.players) + 1))
+    assert [player.player_id for player in replay.players] == numbers
+    assert (replay.tracker_events is None) == name.startswith(("anonymised", "no-tracker", "normal-speed"))
     if replay.tracker_events and replay.mode != "arcade":
         assert_users_select_their_own_units(replay)
 

@@ -10,6 +10,8 @@ import pytest
 
 REPLAYS = Path(__file__).parents[2] / "replays"
 SCRIPTED = REPLAYS / "scripted"
+BLIND = "recent/"
+"""Nothing may be tuned on these games or derived from them, so only a glob that names the set gives them."""
 MISSING = "needs the public replays"
 ADVICE = "Run `sc2harness fetch`, or set SC2HARNESS_CORPUS to a folder that holds them."
 
@@ -26,6 +28,7 @@ def _names():
 def manifest_names(glob="*"):
     """Names for parametrising. They are the same with or without the files."""
     names = [name for name in _names() if fnmatchcase(name, glob)]
+    names = [name for name in names if name.startswith(BLIND) == glob.startswith(BLIND)]
     if not names:
         raise LookupError(f"nothing in the manifest matches {glob!r}")
     return names

@@ -10,7 +10,7 @@ from syrupy.data import SnapshotCollections
 
 from sc2harness.pytest_plugin.snapshots import TextSnapshotExtension
 from sc2harness.reading import find_games
-from tests.support.corpus import REPLAYS, SCRIPTED, public
+from tests.support.corpus import BLIND, REPLAYS, SCRIPTED, public
 
 GOLDEN = REPLAYS.parent / "golden"
 _FOLDERS = {"scripted": SCRIPTED, "own": GOLDEN / "replays"}
@@ -36,7 +36,7 @@ class GoldenGame:
 
 def manifest_rows():
     with (REPLAYS / "MANIFEST.csv").open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
+        return [row for row in csv.DictReader(file) if not row["file"].startswith(BLIND)]
 
 
 def _is_golden(row):

@@ -13,7 +13,7 @@ from sc2harness.errors import ConfigError, FetchError
 def command(
     patterns: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[NAME]...", help="Only these sets or names, as in aiarena or 'pro/76052-*'."),
+        typer.Argument(metavar="NAME", help="Only these sets or names, as in aiarena or 'pro/76052-*'."),
     ] = None,
     source: Annotated[
         Path | None,
