@@ -93,6 +93,7 @@ def command(
     )
     if ticks and not options.ticks:
         common.warn("--ticks shows only with --format json")
+    baselines.check_slack(baseline_slack)
     comparer = (
         baselines.Comparer(baseline, options.until, baseline_slack, options.players) if baseline else None
     )
@@ -124,11 +125,17 @@ def command(
         run = Run(results, options.tolerances, comparer, [*from_file, *limits], baseline_by == "run")
         _report(run, output_format)
         _stop_if_incomplete(run, resumable=out is not None)
-        if save_baseline:
+        if run.verdict == "failed" and baseline and save_baseline and _same_file(baseline, save_baseline):
+            common.warn(f"{baseline} is left as it is, because this run fails against it")
+        elif save_baseline:
             baselines.save_baseline(save_baseline, results, options.until, options.players)
             common.warn(f"saved the baseline {save_baseline}")
     if run.verdict == "failed":
         raise typer.Exit(common.FAILED)
+
+
+def _same_file(first: Path, second: Path) -> bool:
+    return second.exists() and first.samefile(second)
 
 
 def _report(run: "Run", output_format: _Format) -> None:
