@@ -19,12 +19,18 @@ def run(command):
     return CliRunner().invoke(app, [*shlex.split(command), "--jobs", "0"]).stdout
 
 
-def test_the_first_output(tmp_path, monkeypatch):
+@pytest.mark.parametrize("fetched", [False, True])
+def test_the_first_output(tmp_path, monkeypatch, fetched):
     (tmp_path / "replays" / "scripted").mkdir(parents=True)
     for path in SCRIPTED.iterdir():
         (tmp_path / "replays" / "scripted" / path.name).write_bytes(path.read_bytes())
     monkeypatch.chdir(tmp_path)
-    assert f"```text\n{run('validate replays/')}```" in README
+    if fetched:
+        # Some public files are there because they cannot be read.
+        (tmp_path / "replays" / "odd").mkdir()
+        (tmp_path / "replays" / "odd" / "wings-of-liberty.SC2Replay").touch()
+    output = run(re.search(r"pip install \. && sc2harness (.*)", README)[1])
+    assert (f"```text\n{output}```" in README, output.endswith("Verdict: passed.\n")) == (True, True)
 
 
 @pytest.mark.corpus
