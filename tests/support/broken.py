@@ -15,6 +15,51 @@ def slow_workers(setup):
     return Emulation(replace(setup, constants=replace(setup.constants, loops=loops)))
 
 
+def scaled(part, factor, named=lambda name: True):
+    """Our emulator, with those of one `part` of its constants that are `named` multiplied by `factor`."""
+
+    def times(value):
+        if part == "prices":
+            return value[0] * factor, value[1] * factor
+        return round(value * factor) if part == "loops" else value * factor
+
+    def emulator(setup):
+        old = getattr(setup.constants, part)
+        new = old | {name: times(value) for name, value in old.items() if named(name)}
+        return Emulation(replace(setup, constants=replace(setup.constants, **{part: new})))
+
+    return emulator
+
+
+def income(factor):
+    return scaled("rules", factor, lambda name: "_per_minute" in name or name == "mule_minerals")
+
+
+WRONG_RULES = {
+    "no income": income(0),
+    "income x0.8": income(0.8),
+    "every price x1.4": scaled("prices", 1.4),
+    "every research time x1.5": scaled("loops", 1.5, lambda name: name.startswith("Research")),
+    "every supply cost halved": scaled("supply", 0.5),
+}
+
+
+def answering(change, emulator=Emulation, declared=None):
+    """`change(state, loop)` gives the fields to replace in each reply. No declaration is inherited."""
+
+    class Changed:
+        declaration = declared
+
+        def __init__(self, setup):
+            self.inner = emulator(setup)
+
+        def advance(self, loop, inputs):
+            state = self.inner.advance(loop, inputs)
+            return replace(state, **change(state, loop))
+
+    return Changed
+
+
 class DropsRepeats(Emulation):
     def advance(self, loop, inputs):
         return super().advance(loop, [e for e in inputs if not (isinstance(e, Order) and e.repeat)])

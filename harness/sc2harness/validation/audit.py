@@ -21,6 +21,8 @@ MINERALS, GAS = 0, 1
 _QUIET_TICKS = 4
 """The income of a tick with a payment is the mean of this many quiet ticks on either side."""
 _CLEAR_PAYMENTS = 3
+_REFUSED = 0.5
+"""An order for which less than this share of the price left the bank was probably refused."""
 _LEAST_TURNOVER = 500
 """Below this, one misjudged order would be a large share."""
 
@@ -114,11 +116,15 @@ class Audit:
         return income
 
     def _markup(self, income: list[float]) -> float:
-        """Its prices over the table's, from the lone orders that it paid for without emptying the bank."""
-        ratios = []
+        """Its prices over the table's, from the orders that were alone in their tick.
+
+        A payment that empties the bank shows only the least that the price can be. A discount is money given.
+        """
+        empty = min(self._held[1:])
+        clear, at_least = [], [1.0]
         for tick, (price, *others) in self._ordered.items():
-            if not others and tick < len(income) and self._held[tick] > income[tick] + 1:
-                paid = self._held[tick - 1] + income[tick] - self._held[tick]
-                if paid > price / 2:
-                    ratios.append(paid / price)
-        return median(ratios) if len(ratios) >= _CLEAR_PAYMENTS else 1
+            if not others and tick < len(income):
+                ratio = (self._held[tick - 1] + income[tick] - self._held[tick]) / price
+                if ratio > _REFUSED:
+                    (clear if self._held[tick] > empty + income[tick] + 1 else at_least).append(ratio)
+        return max(1, median(clear)) if len(clear) >= _CLEAR_PAYMENTS else max(clear + at_least)
