@@ -7,6 +7,7 @@
 
 const mended = process.argv.includes("--mended");
 const MINERAL_INCOME = mended ? 1 : 0.65;
+const STALKER_TIME = mended ? 1 : 1.1;
 const STEP = 22;
 const MINUTE = 1344;
 
@@ -14,13 +15,14 @@ const MINUTE = 1344;
 const UNITS = {
   Probe: [50, 0, 1, 272],
   Zealot: [100, 0, 2, 608],
-  Stalker: [125, 50, 2, mended ? 672 : 760],
+  Stalker: [125, 50, 2, 672],
   Adept: [100, 25, 2, 672],
   Observer: [25, 75, 1, 480],
   Immortal: [275, 100, 4, 880],
   Phoenix: [150, 100, 2, 560],
   Colossus: [300, 200, 6, 1200],
 };
+const PATCH_5_0_14 = { Stalker: [125, 50, 2, 608], Observer: [25, 75, 1, 400], Immortal: [250, 100, 4, 880] };
 // Minerals, gas and the supply provided.
 const BUILDINGS = {
   Nexus: [400, 0, 15], Pylon: [100, 0, 8], Assimilator: [75, 0], AssimilatorRich: [75, 0], Gateway: [150, 0],
@@ -41,6 +43,8 @@ const standing = (type) => [...buildings.values()].filter((one) => one.finished 
 const supplyCap = () => Math.min(200, standing("Nexus") * BUILDINGS.Nexus[2] + standing("Pylon") * BUILDINGS.Pylon[2]);
 
 function setup(message) {
+  if (message.base_build >= 93333) Object.assign(UNITS, PATCH_5_0_14);
+  UNITS.Stalker[3] *= STALKER_TIME;
   for (const { unit_tag: tag, unit_type: type } of message.units) {
     if (type === "Probe") units.Probe = ++supplyUsed;
     if (type === "Nexus") buildings.set(tag, { type, finished: true, queue: [], boostedUntil: 0 });

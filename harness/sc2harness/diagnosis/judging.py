@@ -1,7 +1,7 @@
 """A verdict on each rule, from the cases of all games together."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from math import sqrt
 from statistics import fmean, median
 from typing import Literal, TypeAlias
@@ -28,6 +28,8 @@ _TOLERANCES = {
 
 _BAND_TOLERANCE = 0.1
 _LEAST_CASES, _LEAST_NOISY_CASES, _LEAST_STRETCHES = 3, 12, 20
+_GROSS_ERROR, _LEAST_STRETCHES_IF_GROSS = 0.15, 4
+"""An emulator with far too little income soon falls behind, and so gives few stretches."""
 _CALM_RIPPLE = 3
 _LEAST_VOTES = 3
 _SURE = 2.6
@@ -61,7 +63,7 @@ class Finding:
     base_builds: tuple[int, ...] = ()
     reason: str | None = None
     """Why it is unchecked."""
-    by_saturation: tuple[Band, ...] = field(default=())
+    by_saturation: tuple[Band, ...] = ()
 
 
 def _middle(values: Counter[float]) -> float:
@@ -80,15 +82,23 @@ def _status(values: Counter[float], true: float, tolerance: float, least: int) -
     return "right" if max(-low, high) <= 2 * tolerance else "unchecked"
 
 
+def _tolerance(rule: Rule, true: float) -> float:
+    amount, share = _TOLERANCES[rule.kind]
+    return max(amount, share * true)
+
+
 def _true(rule: Rule, votes: Counter[float]) -> tuple[float | None, Literal["replays", "table"] | None]:
     """The commonest sighting, where it stands out. The others are waits, or something else at that moment."""
-    (value, most), (_, second) = [*votes.most_common(2), (0, 0), (0, 0)][:2]
+    value, most = max(votes.items(), key=lambda vote: vote[1], default=(0, 0))
+    second = max((n for other, n in votes.items() if abs(other - value) > _tolerance(rule, value)), default=0)
     if most >= _LEAST_VOTES and (value == rule.listed or most > 2 * second):
         return value, "replays"
     return rule.listed, None if rule.listed is None else "table"
 
 
-def _tidy(value: float) -> float:
+def _tidy(value: float | None) -> float | None:
+    if value is None:
+        return None
     return round(value) if value == round(value) or abs(value) >= 20 else round(value, 2)
 
 
@@ -96,6 +106,8 @@ def _income(tally: Tally, tolerance: float) -> tuple[Status, float, float]:
     """Its emulated values are shares of the true income."""
     true = fmean(tally.true.elements())
     status = _status(tally.emulated, 1, tolerance, _LEAST_STRETCHES)
+    if _status(tally.emulated, 1, _GROSS_ERROR, _LEAST_STRETCHES_IF_GROSS) == "wrong":
+        status = "wrong"
     return status, round(true), round(true * _middle(tally.emulated))
 
 
@@ -112,20 +124,23 @@ def _rounding(evidence: Evidence) -> float:
 
 def _finding(rule: Rule, tally: Tally, rounding: float) -> Finding:
     (true, source), cases = _true(rule, tally.true), tally.emulated.total()
-    amount, share = _TOLERANCES[rule.kind]
     status: Status = "unchecked"
     emulated, bands, least = _middle(tally.emulated) if cases else None, [], _LEAST_CASES
     if rule.kind == "income" and cases:
-        (status, true, emulated), source, least = _income(tally, share), "replays", _LEAST_STRETCHES
+        (status, true, emulated), source, least = (
+            _income(tally, _tolerance(rule, 1)),
+            "replays",
+            _LEAST_STRETCHES,
+        )
         for name, band in sorted(tally.bands.items()):
             bands.append(Band(name, *_income(band, _BAND_TOLERANCE), band.emulated.total()))
         status = "wrong" if any(band.status == "wrong" for band in bands) else status
     elif true is not None and cases:
-        slack, tolerance = _middle(tally.slack), max(amount, share * true)
+        slack, tolerance = _middle(tally.slack), _tolerance(rule, true)
         if rule.kind.endswith("_price"):
             least, slack = _LEAST_NOISY_CASES if slack > _CALM_RIPPLE else least, 0
         late = rounding if slack and rule.kind in ("time", "warp_in") else 0
-        status = _status(tally.emulated, true + late, tolerance + slack, least)
+        status = _status(tally.emulated, true + late, max(tolerance, slack), least)
     reason = None
     if status == "unchecked":
         reason = "too few cases" if cases < least else "the cases disagree"
@@ -135,8 +150,8 @@ def _finding(rule: Rule, tally: Tally, rounding: float) -> Finding:
         subject=rule.subject,
         race=rule.race,
         status=status,
-        true=true and _tidy(true),
-        emulated=emulated and _tidy(emulated),
+        true=_tidy(true),
+        emulated=_tidy(emulated),
         cases=cases,
         example=tally.example,
         true_from=source,

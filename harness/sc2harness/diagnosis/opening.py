@@ -26,7 +26,8 @@ from sc2harness.validation.playing import Prediction, conduct
 OPENING_LOOPS = 8064
 _ECONOMY = (*WORKERS, "Overlord", "Queen")
 _STRETCH_SAMPLES = 4
-_WORKERS_OFF = 0.015
+_WORKERS_OFF = {"minerals": 0.015, "gas": 0.25}
+"""Workers are sent to gas by the player, so their number matters much less there."""
 _LEAST_QUIET_TICKS = 8
 _LEAST_MINED = 30
 _FULL_GEYSER = 130
@@ -117,7 +118,10 @@ def _income(stretches: list[Stretch], told: list[Input], replies: Prediction, no
             continue
         gains = earnings[stretch.resource].quiet(tick_of(stretch.start) + 1, tick_of(stretch.end))
         workers = _mean_workers(replies.units, stretch.start, stretch.end)
-        if len(gains) >= _LEAST_QUIET_TICKS and abs(workers / stretch.workers - 1) <= _WORKERS_OFF:
+        if (
+            len(gains) >= _LEAST_QUIET_TICKS
+            and abs(workers / stretch.workers - 1) <= _WORKERS_OFF[stretch.resource]
+        ):
             share = round(fmean(gains) * LOOPS_PER_MINUTE / TICK_LOOPS / stretch.per_minute, 3)
             whole = notes.emulated("income", stretch.resource, share, stretch.start)
             band = whole.bands.setdefault(stretch.saturation, Tally())

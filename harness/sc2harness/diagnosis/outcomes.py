@@ -80,7 +80,9 @@ def _times(trials: list[Trial], step: int, notes: Notes, case: Case) -> None:
                 notes.emulated("time", row.product, took, order.loop, step - 1)
         elif row.end_loop and row.start_loop:
             slow = row.end_loop - row.start_loop > SLOW_WARP_IN
-            if not (slow and trial.with_prism):
+            if slow and took <= SLOW_WARP_IN:
+                notes.tally("warp_in", "slow").unjudged = "no warp-in of the emulator's was slow"
+            else:
                 notes.emulated("warp_in", "slow" if slow else "fast", took, order.loop, step - 1)
     boosted = [(t, median(plain[t.product]), t.finished - t.loop) for t in trials if t.boosted and t.finished]
     _chrono(boosted, step - 1, notes)

@@ -41,7 +41,6 @@ class Trial:
     purchase: Purchase
     loop: int
     boosted: bool
-    with_prism: bool
     due: float
     finished: int | None = None
 
@@ -55,14 +54,33 @@ def _needs_no_trial(purchase: Purchase) -> bool:
     return is_building(purchase.row.product) or purchase.row.product == "Archon"
 
 
+def _at_one_gateway(purchases: list[Purchase]) -> tuple[list[Purchase], int | None]:
+    """Gateways soon become Warp Gates. So the first that trains a unit stays as it is, and trains them all."""
+    gateway, moved = None, []
+    for purchase in purchases:
+        row, order = purchase.row, purchase.order
+        trained = row.kind == "train" and order.ability and order.ability.caster == "Gateway"
+        if trained and (gateway := gateway or row.producer_tag):
+            purchase = Purchase(replace(row, producer_tag=gateway), replace(order, selection=(gateway,)))
+        moved.append(purchase)
+    return moved, gateway
+
+
+def _is_told(event: Input, gateway: int | None) -> bool:
+    if isinstance(event, protocol.BuildingChanged):
+        return event.unit_tag != gateway
+    return not isinstance(event, protocol.UnitLost | protocol.UnitGained)
+
+
 class Trials:
     """`script` is for `validation.playing.conduct`. Afterwards `done` lists what was tried."""
 
     def __init__(self, case: Case, notes: Notes) -> None:
         self._case, self._notes = case, notes
-        kept = (protocol.UnitLost, protocol.UnitGained)
-        self.told: list[Input] = [event for event in case.background if not isinstance(event, kept)]
-        self.told += [purchase.order for purchase in case.purchases if is_building(purchase.row.product)]
+        purchases, gateway = _at_one_gateway(case.purchases)
+        self.told: list[Input] = [event for event in case.background if _is_told(event, gateway)]
+        built = (p for p in purchases if is_building(p.row.product) and p.row.product != "WarpGate")
+        self.told += [purchase.order for purchase in built]
         self.told.sort(key=LOOP)
         self.busy_ticks = Counter(tick_of(event.loop) for event in self.told if may_move_money(event))
         self._changes: dict[int, list[int]] = defaultdict(list)
@@ -70,7 +88,7 @@ class Trials:
             if isinstance(event, protocol.BuildingChanged):
                 self._changes[event.unit_tag].append(event.loop)
         self._waiting: dict[str, deque[Purchase]] = defaultdict(deque)
-        for purchase in case.purchases:
+        for purchase in purchases:
             if not _needs_no_trial(purchase):
                 self._waiting[purchase.order.name or ""].append(purchase)
         self._boosts: dict[int, deque[Order]] = defaultdict(deque)
@@ -177,8 +195,7 @@ class Trials:
     def _begin(self, purchase: Purchase, loop: int, boosts: deque[Order] | None) -> list[Order]:
         product = purchase.row.product
         due = loop + _PATIENCE * (self._notes.listed("time", product) or LONG_LOOPS)
-        with_prism = any(trial.product == "WarpPrism" for trial in self.done)
-        self.done.append(trial := Trial(purchase, loop, bool(boosts), with_prism, due))
+        self.done.append(trial := Trial(purchase, loop, bool(boosts), due))
         self._running[base_type(product)] = trial
         self._occupied |= dict.fromkeys(_producers(purchase), due if boosts else inf)
         self._boosted[product] += bool(boosts)
