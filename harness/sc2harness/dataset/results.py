@@ -13,7 +13,8 @@ from sc2harness.dataset import fingerprints
 from sc2harness.dataset.executors import Executor, Failure
 from sc2harness.dataset.stored import read_stored, write_stored
 from sc2harness.dataset.stream import in_order
-from sc2harness.dataset.validating import Validated, ValidationJob
+from sc2harness.dataset.validating import About, Validated, ValidationJob
+from sc2harness.diagnosis import Examined
 from sc2harness.emulator.external import CommandEmulator, PythonEmulator
 from sc2harness.errors import ConfigError, UnreadableError
 from sc2harness.reading import Source
@@ -33,6 +34,8 @@ class Row:
     """False where the job was cut off, so that the result says nothing about the game."""
     game: str | None = None
     """The game's fingerprint, which is the same however its file was saved."""
+    about: About | None = None
+    examined: Examined | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,7 +114,7 @@ def _outcome(job: ValidationJob, executor: Executor, store: Store | None, source
         return _failed(source, done, sha256)
     if store and isinstance(done, _Kept) and _repeatable(job, done.result):
         store.put(sha256, done)
-    return _Outcome(Validated(done.result, done.game), sha256)
+    return _Outcome(Validated(done.result, done.game) if isinstance(done, _Kept) else done, sha256)
 
 
 def _repeatable(job: ValidationJob, result: GameResult | None) -> bool:
@@ -193,4 +196,6 @@ class Results:
                 None if first == index else self._sources[first].name,
                 outcome.finished,
                 outcome.validated.game,
+                outcome.validated.about,
+                outcome.validated.examined,
             )

@@ -4,16 +4,36 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from pathlib import Path
 from typing import Self
 
 from sc2harness.dataset import fingerprints
 from sc2harness.dataset.filters import Filters
+from sc2harness.diagnosis.examining import Examined, examine
+from sc2harness.game import Game
+from sc2harness.model import Player, Replay, Speed
 from sc2harness.reading import Source
 from sc2harness.tables import table_files
-from sc2harness.validation import Options, validate
+from sc2harness.validation import Options
 from sc2harness.validation.exports import is_export, validate_export
+from sc2harness.validation.game import validate_game
 from sc2harness.validation.results import GameResult
+
+
+@dataclass(frozen=True, slots=True)
+class About:
+    """What a reader knows a game by."""
+
+    players: tuple[Player, ...]
+    map_name: str
+    played_at: datetime | None
+    speed: Speed | None
+    seconds: float
+
+    @classmethod
+    def of(cls, replay: Replay) -> Self:
+        return cls(replay.players, replay.map_name, replay.played_at, replay.speed, replay.seconds)
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +42,8 @@ class Validated:
     """None for a game that the filters leave out."""
     game: str | None = None
     """The game's fingerprint, by which duplicates are known."""
+    about: About | None = None
+    examined: Examined | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +73,11 @@ class Job:
             yield replace(self.options, tables=Path(folder))
 
 
+@dataclass(frozen=True, slots=True)
 class ValidationJob(Job):
+    diagnosing: bool = False
+    """Also gather the evidence for a diagnosis."""
+
     def __call__(self, source: Source) -> Validated:
         may_be_export = ".jsonl" in source.name.lower() and self.filters == Filters()
         if may_be_export and is_export(content := source.read_bytes()):
@@ -63,4 +89,7 @@ class ValidationJob(Job):
         if not self.options.wants_any(replay):
             return Validated(None)
         with self._options_here() as options:
-            return Validated(validate(replay, options), fingerprints.of_game(replay))
+            game = Game(replay, options.tables)
+            result = validate_game(game, options)
+            examined = examine(game, options) if self.diagnosing else None
+        return Validated(result, fingerprints.of_game(replay), About.of(replay), examined)

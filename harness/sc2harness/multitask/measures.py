@@ -11,7 +11,7 @@ from sc2harness.model import ACTIVE_SELECTION, Replay
 from sc2harness.multitask.actions import Activity, Press, auto_repeats, game_actions_of, read_activities
 from sc2harness.multitask.attention import count_screen_changes, find_cycles, find_fixations
 from sc2harness.multitask.roles import ROLES, Role, Roles, complete_truth
-from sc2harness.multitask.timeline import Span, contents, timeline_of
+from sc2harness.multitask.timeline import contents, held_longest, loops_held, timeline_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,8 +126,8 @@ def _with_roles(
     measures: Multitasking, users: list[Activity], roles: Roles, loops_per_second: float
 ) -> Multitasking:
     timelines = [timeline_of(user, roles) for user in users]
-    holds = [_loops_held(span for t in timelines for span in t.groups[n]) for n in range(ACTIVE_SELECTION)]
-    selected = _loops_held(span for timeline in timelines for span in timeline.active)
+    holds = [held_longest(span for t in timelines for span in t.groups[n]) for n in range(ACTIVE_SELECTION)]
+    selected = loops_held(span for timeline in timelines for span in timeline.active)
     commanded = Counter(roles.of(o.selection, o.loop).role or "other" for user in users for o in user.orders)
     recalls = (press for user in users for press in user.presses if press.kind == "recall")
     recalled = Counter(roles.of(press.selection, press.loop).role or "other" for press in recalls)
@@ -140,18 +140,8 @@ def _with_roles(
         time_share=_shares(selected, sum(user.end_loop for user in users)),
         command_share=_shares(commanded, measures.commands),
         recall_share=_shares(recalled, measures.recalls),
-        groups=tuple(
-            replace(use, holds=max(ROLES, key=held.__getitem__) if held else None)
-            for use, held in zip(measures.groups, holds, strict=True)
-        ),
+        groups=tuple(replace(use, holds=held) for use, held in zip(measures.groups, holds, strict=True)),
     )
-
-
-def _loops_held(spans: Iterable[Span]) -> Counter[Role]:
-    loops: Counter[Role] = Counter()
-    for span in spans:
-        loops[span.role or "other"] += span.end_loop - span.start_loop
-    return loops
 
 
 def _shares(amounts: Counter[Role], whole: int) -> dict[Role, float] | None:

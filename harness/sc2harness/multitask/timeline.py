@@ -1,12 +1,13 @@
 """What each control group and the active selection held, from the start of a game to its end."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from sc2harness.game import Game
 from sc2harness.model import ACTIVE_SELECTION, Replay, Tags
 from sc2harness.multitask.actions import Activity, read_activities
-from sc2harness.multitask.roles import Role, Roles, complete_truth
+from sc2harness.multitask.roles import ROLES, Role, Roles, complete_truth
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +30,18 @@ class Timeline:
     active: tuple[Span, ...]
     recalls: tuple[tuple[int, ...], ...]
     """The loops at which the user recalled each group."""
+
+
+def loops_held(spans: Iterable[Span]) -> Counter[Role]:
+    loops: Counter[Role] = Counter()
+    for span in spans:
+        loops[span.role or "other"] += span.end_loop - span.start_loop
+    return loops
+
+
+def held_longest(spans: Iterable[Span]) -> Role | None:
+    held = loops_held(span for span in spans if span.role)
+    return max(ROLES, key=held.__getitem__) if held else None
 
 
 def read_timelines(replay: Replay) -> list[Timeline]:

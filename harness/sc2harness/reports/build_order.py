@@ -15,9 +15,9 @@ def _entry(row: ProductionRow) -> tuple[str, str, str]:
     return format_time(first_loop(row)), row.product, f" ({', '.join(notes)})" if notes else ""
 
 
-def _steps(rows: list[ProductionRow]) -> Iterator[tuple[int | None, str, str]]:
+def steps(rows: Sequence[ProductionRow]) -> Iterator[tuple[int | None, str, str]]:
     """Things alike that were begun in one second share a line."""
-    for (time, product, notes), group in groupby(rows, _entry):
+    for (time, product, notes), group in groupby((row for row in rows if row.start_loop is not None), _entry):
         first, *others = group
         supply = None if first.supply is None else ceil(first.supply)
         yield supply, time, product + f" x{len(others) + 1}" * bool(others) + notes
@@ -29,5 +29,5 @@ def build_orders(players: Sequence[Player], rows: Sequence[ProductionRow]) -> It
         yield "\n" * (player is not players[0]) + f"Player {player.player_id}: {about}\n"
         own = [row for row in rows if row.player_id == player.player_id and row.start_loop is not None]
         yield from (
-            listing(("supply", "time", "name"), _steps(own), ("supply", "time")) if own else ["nothing\n"]
+            listing(("supply", "time", "name"), steps(own), ("supply", "time")) if own else ["nothing\n"]
         )

@@ -104,7 +104,7 @@ def scored(
         lasting_divergence=_divergence(lasting, inputs),
         not_checked=not_checked,
         windows={format_time(end): scores[end] for end in ends},
-        failures=(*result.failures, *breaches(tolerances, scores)),
+        failures=(*result.failures, *breaches(tolerances, scores, actual.last_loop)),
         ticks=comparison.ticks() if ticks else None,
         samples=comparison.samples if ticks else None,
     )

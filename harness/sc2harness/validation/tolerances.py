@@ -85,13 +85,16 @@ def unmeasured(asked: Iterable[Tolerance], players: Iterable[PlayerResult]) -> l
     return [limit for limit, found in anything.items() if found is False]
 
 
-def breaches(tolerances: list[Tolerance], scores: dict[int | None, Scores]) -> Iterator[str]:
-    """A sentence for each tolerance exceeded. `scores` has every window that the tolerances name."""
+def breaches(tolerances: list[Tolerance], scores: dict[int | None, Scores], end: int) -> Iterator[str]:
+    """A sentence for each tolerance exceeded. `scores` has every window that the tolerances name.
+
+    `end` is the last loop that was checked, and no sentence claims a later one.
+    """
     for tolerance in tolerances:
         value = measured(scores[tolerance.until], tolerance.measure)
         at_least = tolerance.measure.endswith("_matched")
         if value is not None and (value < tolerance.limit if at_least else value > tolerance.limit):
-            window = "" if tolerance.until is None else f" to {format_time(tolerance.until)}"
+            window = "" if tolerance.until is None else f" to {format_time(min(tolerance.until, end))}"
             side = "below" if at_least else "above"
             breach = f"{tolerance.measure}{window} is {value:g}, {side} the tolerance of {tolerance.limit:g}"
             yield breach + (_GIVEN if tolerance.measure.endswith("_given") else "")

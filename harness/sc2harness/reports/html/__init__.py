@@ -1,5 +1,8 @@
 """Static HTML pages that open offline."""
 
-from sc2harness.reports.html.pages import PAGE_NAME, index_pages, page_name, player_page
+from sc2harness.reports.html.folder import Folder
+from sc2harness.reports.html.index import index_pages
+from sc2harness.reports.html.player import player_page
+from sc2harness.reports.html.rendering import page_name
 
-__all__ = ["PAGE_NAME", "index_pages", "page_name", "player_page"]
+__all__ = ["Folder", "index_pages", "page_name", "player_page"]

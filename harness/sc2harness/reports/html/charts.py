@@ -19,6 +19,7 @@ from matplotlib.ticker import MaxNLocator
 
 from sc2harness.clock import LOOPS_PER_MINUTE, LOOPS_PER_SECOND, format_time
 from sc2harness.multitask import Role, Span, Timeline
+from sc2harness.multitask.timeline import held_longest
 from sc2harness.reports.terminal import safe
 from sc2harness.validation import Tolerance
 
@@ -57,14 +58,20 @@ class Point(NamedTuple):
     emulated: float
 
 
+def role_name(role: Role | None) -> str:
+    return "bases" if role == "town_halls" else role or "units of unknown type"
+
+
 @contextmanager
-def _axes(title: str, unit: str, end_loop: int, width: float, height: float) -> Iterator[Axes]:
+def _axes(
+    title: str, unit: str, end_loop: int, width: float, height: float, margin: float = 0.66
+) -> Iterator[Axes]:
     # The user's own matplotlibrc must not change a report.
     with matplotlib.style.context(["default", _STYLE]):
         figure = Figure(figsize=(width, height))
-        figure.subplots_adjust(0.66 / width, 0.45 / height, 1 - 0.2 / width, 1 - 0.3 / height)
+        figure.subplots_adjust(margin / width, 0.45 / height, 1 - 0.2 / width, 1 - 0.3 / height)
         axes = figure.add_subplot(title=safe(title), xlabel="game time (min:s)", ylabel=unit)
-        wanted = end_loop / LOOPS_PER_SECOND / (width * 1.6)
+        wanted = end_loop / LOOPS_PER_SECOND / ((width - margin) * 1.7)
         step = next((step for step in _STEPS_IN_SECONDS if step >= wanted), _STEPS_IN_SECONDS[-1])
         seconds = range(0, int(end_loop / LOOPS_PER_SECOND) + 1, step)
         loops = [math.ceil(second * LOOPS_PER_MINUTE / 60) for second in seconds]
@@ -137,12 +144,13 @@ def _columns(spans: Sequence[Span], width: int) -> Iterator[tuple[int, int, str]
         yield columns[0] * width, (columns[-1] + 1) * width, colour
 
 
-def control_groups(timeline: Timeline, title: str, inches: float, divergence: int | None) -> Markup:
-    """The active selection, then the groups in keyboard order, each with its recalls beneath it.
-
-    Bots use no groups, and get the first row only.
-    """
-    order = [*range(1, 10), 0] if any(timeline.groups) or any(timeline.recalls) else []
+def control_groups(timeline: Timeline, title: str, inches: float) -> Markup:
+    """The active selection, then the groups in use in keyboard order, each with its recalls beneath it."""
+    order = [group for group in (*range(1, 10), 0) if timeline.groups[group] or timeline.recalls[group]]
+    roles = (held_longest(timeline.groups[group]) for group in order)
+    labels = [
+        f"{role_name(role)} {group}" if role else str(group) for role, group in zip(roles, order, strict=True)
+    ]
     width = max(math.ceil(timeline.end_loop / (inches * 60)), 1)
     boxes: dict[str, list[Path]] = {}
     for row, spans in enumerate([timeline.active, *(timeline.groups[group] for group in order)]):
@@ -156,15 +164,13 @@ def control_groups(timeline: Timeline, title: str, inches: float, divergence: in
         for column in sorted({loop // width for loop in timeline.recalls[group]})
     ]
     height = 1.1 + 0.28 * len(order)
-    with _axes(title, "control group" if order else "", timeline.end_loop, inches, height) as axes:
+    with _axes(title, "", timeline.end_loop, inches, height, margin=0.95) as axes:
         for colour, paths in boxes.items():
             axes.add_artist(PathPatch(Path.make_compound_path(*paths), facecolor=colour, linewidth=0))
         if recalls:
             axes.add_artist(PathPatch(Path.make_compound_path(*recalls), fill=False, linewidth=0.5))
-        _mark(axes, divergence if (divergence or 0) <= timeline.end_loop else None)
-        axes.set_yticks(range(len(order) + 1), ["active", *map(str, order)])
+        axes.set_yticks(range(len(order) + 1), ["selected", *labels])
         axes.set_ylim(len(order) + 0.6, -0.6)
         axes.tick_params(axis="y", length=0)
-        axes.yaxis.labelpad = -8
         axes.grid(axis="x")
         return _svg(axes, title)
