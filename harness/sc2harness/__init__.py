@@ -19,10 +19,12 @@ if TYPE_CHECKING:
     from sc2harness.validation import Options, Tolerance, validate
     from sc2harness.validation.exports import export_players, validate_export
     from sc2harness.validation.other_tracker import compare_selections
+    from sc2harness.validation.positions import compare_positions, read_positions
 
 __all__ = [
     "Options",
     "Tolerance",
+    "compare_positions",
     "compare_selections",
     "diagnose",
     "export_players",
@@ -31,6 +33,7 @@ __all__ = [
     "load",
     "measure_multitasking",
     "named_orders",
+    "read_positions",
     "read_production",
     "read_selections",
     "read_truth",
@@ -51,6 +54,7 @@ _HOMES = {
     "validation": ("Options", "Tolerance", "validate"),
     "validation.exports": ("export_players", "validate_export"),
     "validation.other_tracker": ("compare_selections",),
+    "validation.positions": ("compare_positions", "read_positions"),
 }
 
 

@@ -29,7 +29,11 @@ def to_rows(result: object) -> list[Row]:
 
 def _record(value: object) -> dict[Any, Any] | None:
     if is_dataclass(value):
-        return {field.name: getattr(value, field.name) for field in fields(value)}
+        return {
+            field.name: getattr(value, field.name)
+            for field in fields(value)
+            if not field.metadata.get("internal")
+        }
     return dict(value) if isinstance(value, Mapping) else None
 
 

@@ -32,7 +32,7 @@ def test_every_option_is_documented(name):
     [("commands", (GameResult, PlayerResult)), ("your-emulator", (Setup, State, *get_args(Input)))],
 )
 def test_every_field_is_documented(name, kinds):
-    fields = {field.name for kind in kinds for field in dataclasses.fields(kind)}
+    fields = {field.name for kind in kinds for field in dataclasses.fields(kind) if not field.metadata}
     assert fields - set(re.findall(r"`(\w+)`", page(name))) == set()
 
 

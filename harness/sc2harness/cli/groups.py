@@ -91,6 +91,8 @@ def limit_options(
     supply_cap_error: Annotated[_Texts, _limit("Highest mean error of the supply cap.")] = None,
     minerals_given: Annotated[_Texts, _limit("Highest share of minerals that were never mined.")] = None,
     gas_given: Annotated[_Texts, _limit("Highest share of gas that was never mined.")] = None,
+    position_error: Annotated[_Texts, _limit("Highest median error of positions, in cells.")] = None,
+    fights_matched: Annotated[_Texts, _limit("Lowest F1 of who fought.")] = None,
 ) -> "list[Tolerance]":
     from sc2harness.validation.config import parse_limit
 
@@ -107,5 +109,7 @@ def limit_options(
         "supply_cap_error": supply_cap_error,
         "minerals_given": minerals_given,
         "gas_given": gas_given,
+        "position_error": position_error,
+        "fights_matched": fights_matched,
     }
     return [parse_limit(measure, text) for measure, texts in limits.items() for text in texts or ()]

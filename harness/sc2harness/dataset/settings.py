@@ -9,7 +9,7 @@ from sc2harness.errors import ConfigError, TableError
 from sc2harness.tables import load_tables
 from sc2harness.validation import Options
 from sc2harness.validation.config import layered, parse_race, parse_until
-from sc2harness.validation.tolerances import Tolerance
+from sc2harness.validation.tolerances import MOVEMENT_MEASURES, Tolerance
 
 
 def checked_options(
@@ -19,6 +19,7 @@ def checked_options(
     tables: Path | None = None,
     emulator: PythonEmulator | CommandEmulator | None = None,
     players: Iterable[str] = (),
+    movement: bool = False,
 ) -> Options:
     """Raises ConfigError for what would otherwise fail every game alike."""
     if tables is not None:
@@ -29,7 +30,10 @@ def checked_options(
     options = Options(
         until=None if until is None else parse_until(until),
         ticks=ticks,
-        tolerances=layered(*tolerance_layers),
+        tolerances=tuple(
+            t for t in layered(*tolerance_layers) if movement or t.measure not in MOVEMENT_MEASURES
+        ),
+        movement=movement,
         tables=tables and tables.absolute(),
         players=tuple(sorted(set(map(parse_race, players)))),
     )

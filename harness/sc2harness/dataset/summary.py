@@ -10,6 +10,7 @@ from typing import Literal, get_args
 
 from sc2harness.dataset.results import Results
 from sc2harness.model import Race
+from sc2harness.validation.movement_scores import MovementScores, MovementTally
 from sc2harness.validation.results import GameResult, Status
 from sc2harness.validation.tolerances import Measure, measured
 
@@ -67,6 +68,8 @@ class Summary:
     lasting_divergences: list[CommonDivergence]
     not_checked: dict[str, int]
     """For how many players each thing was not checked."""
+    movement: MovementScores | None = None
+    """Over the samples of all players together."""
 
 
 def _rank(best_first: Sequence[float], percent: int) -> float:
@@ -117,6 +120,7 @@ def summarise(results: Results) -> Summary:
     firsts: dict[tuple[str, bool], list[int]] = defaultdict(list)
     lasting: dict[tuple[str, bool], list[int]] = defaultdict(list)
     not_checked: Counter[str] = Counter()
+    movement = MovementTally()
     for row in results:
         game = row.result
         statuses[game.status] += 1
@@ -135,6 +139,8 @@ def summarise(results: Results) -> Summary:
         worst = _worst(worst + _worst(players, 1), _LISTED)
         for player in game.players:
             not_checked.update(player.not_checked)
+            if player.movement_tally:
+                movement.add(player.movement_tally)
             for found, loops in ((player.first_divergence, firsts), (player.lasting_divergence, lasting)):
                 if found:
                     loops[found.unit_type, found.emulated > found.true].append(found.loop)
@@ -151,4 +157,5 @@ def summarise(results: Results) -> Summary:
         first_divergences=_common(firsts),
         lasting_divergences=_common(lasting),
         not_checked=dict(sorted(not_checked.items())),
+        movement=movement.scores(),
     )

@@ -83,6 +83,8 @@ class Run:
             return f"nothing was checked: {cause}"
         if self.baseline and self.baseline.verdicts["new"] == sum(self.baseline.verdicts.values()):
             return "nothing was compared: the baseline has none of these games"
+        if "positions" in self.summary.not_checked and not self.summary.movement:
+            return "no position was checked: the emulator does not declare `positions`, or no army fought"
         in_force = {(tolerance.measure, tolerance.until, tolerance.limit) for tolerance in self.tolerances}
         asked = [limit for limit in asked if (limit.measure, limit.until, limit.limit) in in_force]
         if idle := unmeasured(asked, (player for row in self._results for player in row.result.players)):

@@ -5,9 +5,11 @@ from typing import Literal
 
 from sc2harness.diagnosis.case import Case, read_case
 from sc2harness.diagnosis.evidence import Evidence, Notes, pool
+from sc2harness.diagnosis.flights import read_flights
 from sc2harness.diagnosis.observed import observe
 from sc2harness.diagnosis.opening import Stretch, read_stretches, try_opening
 from sc2harness.diagnosis.outcomes import read_outcomes
+from sc2harness.diagnosis.speeds import Flier, observe_speeds, try_speeds
 from sc2harness.diagnosis.trials import Trials
 from sc2harness.emulator.protocol import EmulatorFactory
 from sc2harness.errors import EmulatorError, RaceNotPlayedError, TableError
@@ -42,12 +44,18 @@ class Prepared:
     case: Case
     stretches: list[Stretch]
     observed: Evidence
+    fliers: list[Flier]
 
     def try_out(self, emulator: EmulatorFactory) -> Evidence:
         notes = Notes(self.file, self.case.setup)
         pool(notes.evidence, self.observed)
         trials = Trials(self.case, notes)
-        read_outcomes(self.case, trials, conduct(emulator, self.case.setup, trials.script), notes)
+        prediction = conduct(emulator, self.case.setup, trials.script)
+        read_outcomes(self.case, trials, prediction, notes)
+        if "positions" in (prediction.declaration.models or ()):
+            try_speeds(self.case, self.fliers, emulator, notes)
+        else:
+            notes.unjudged(("speed",), "the emulator does not model positions")
         try_opening(self.case, self.stretches, emulator, notes)
         return dict(notes.evidence)
 
@@ -57,6 +65,7 @@ def prepare(game: Game, options: Options) -> list[Prepared]:
     replay, truth, made = game.replay, game.truth, trace(game)
     assert truth
     effects, prepared = read_effects(truth), []
+    flights = list(read_flights(game))
     for player in filter(options.wants, replay.players):
         if player.user_ids and player.race and briefing.starting_units(truth, player.player_id):
             case = read_case(game, made, player, min(options.until or replay.loops, replay.loops))
@@ -64,7 +73,8 @@ def prepare(game: Game, options: Options) -> list[Prepared]:
             observe(case, player, truth, effects, notes)
             rows = [cause.row for cause in made.causes if cause.row.player_id == player.player_id]
             stretches = read_stretches(case, truth, rows, notes)
-            prepared.append(Prepared(replay.file, case, stretches, dict(notes.evidence)))
+            fliers = observe_speeds(replay.file, case, truth, flights, notes)
+            prepared.append(Prepared(replay.file, case, stretches, dict(notes.evidence), fliers))
     return [player for player in prepared if player.case.purchases]
 
 

@@ -7,6 +7,7 @@ from statistics import fmean, median
 from typing import Literal, TypeAlias
 
 from sc2harness.diagnosis.evidence import Evidence, Example, Rule, Tally
+from sc2harness.diagnosis.speeds import shown_speed
 from sc2harness.model import Race
 
 Status: TypeAlias = Literal["wrong", "right", "unchecked"]
@@ -27,6 +28,7 @@ _TOLERANCES = {
 """How far off a rule is still right: by an amount or by a share, whichever is more."""
 
 _BAND_TOLERANCE = 0.1
+_RIGHT_SPEED, _WRONG_SPEED = 0.05, 0.1
 _LEAST_CASES, _LEAST_NOISY_CASES, _LEAST_STRETCHES = 3, 12, 20
 _GROSS_ERROR, _LEAST_STRETCHES_IF_GROSS = 0.15, 4
 """An emulator with far too little income soon falls behind, and so gives few stretches."""
@@ -161,6 +163,29 @@ def _finding(rule: Rule, tally: Tally, rounding: float) -> Finding:
     )
 
 
+def _speed(rule: Rule, tally: Tally) -> Finding:
+    """Here the emulator's value is sure, and the cases are the flights that show the true one."""
+    true, emulated = shown_speed(tally.true), _middle(tally.emulated) if tally.emulated else None
+    status: Status = "unchecked"
+    reason = "the cases disagree" if tally.true.total() >= _LEAST_NOISY_CASES else "too few cases"
+    if true and emulated is not None:
+        off, reason = abs(emulated / true - 1), "too near to call"
+        status = "right" if off <= _RIGHT_SPEED else "wrong" if off > _WRONG_SPEED else status
+    return Finding(
+        kind=rule.kind,
+        subject=rule.subject,
+        race=rule.race,
+        status=status,
+        true=true and _tidy(true),
+        emulated=emulated and _tidy(emulated),
+        cases=tally.true.total(),
+        example=tally.example,
+        true_from="replays" if true else None,
+        base_builds=tuple(sorted(tally.base_builds)),
+        reason=((emulated is None and tally.unjudged) or reason) if status == "unchecked" else None,
+    )
+
+
 def _harm(finding: Finding) -> float:
     """How far off it is, times how often it comes up."""
     true, emulated = finding.true or 0, finding.emulated or 0
@@ -170,7 +195,10 @@ def _harm(finding: Finding) -> float:
 def judge(evidence: Evidence) -> tuple[Finding, ...]:
     """The wrong rules, worst first; then the right ones and the unchecked ones."""
     rounding = _rounding(evidence)
-    findings = [_finding(rule, tally, rounding) for rule, tally in evidence.items()]
+    findings = [
+        _speed(rule, tally) if rule.kind == "speed" else _finding(rule, tally, rounding)
+        for rule, tally in evidence.items()
+    ]
     findings.sort(key=lambda found: (found.race, found.kind, found.subject, found.base_builds))
     wrong = sorted((found for found in findings if found.status == "wrong"), key=_harm, reverse=True)
     rest = [found for status in ("right", "unchecked") for found in findings if found.status == status]

@@ -9,7 +9,7 @@ import msgspec
 
 from sc2harness.unit_types import TOWN_HALLS, base_type, is_building
 
-_Changes: TypeAlias = dict[str, dict[str, Any]]
+_Values: TypeAlias = dict[str, dict[str, Any]]
 SPEED_LOOPS = 16
 """A speed is in cells per this many loops."""
 
@@ -24,6 +24,12 @@ class Kind(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     seats: int = 0
     pickup: float = 0
     hidden: bool = False
+
+
+class Change(msgspec.Struct, forbid_unknown_fields=True):
+    units: _Values
+    since: int = 0
+    upgrade: str | None = None
 
 
 class Boost(msgspec.Struct):
@@ -41,16 +47,13 @@ class Jump(msgspec.Struct):
 
 class UnitData(msgspec.Struct):
     format: Literal[1]
-    units: _Changes
-    upgrades: dict[str, _Changes]
-    patches: dict[int, _Changes]
+    units: _Values
+    changes: list[Change]
     boosts: dict[str, Boost]
     jumps: dict[str, Jump]
     cast_ranges: dict[str, float]
 
     def kind(self, unit_type: str, base_build: int, upgrades: Collection[str] = ()) -> Kind:
-        changes = [self.units, *(change for build, change in self.patches.items() if build <= base_build)]
-        changes += [change for name, change in self.upgrades.items() if name in upgrades]
         values: dict[str, Any] = {}
         if is_building(unit_type):
             values["radius"] = 2.5 if base_type(unit_type) in TOWN_HALLS else 1.25
@@ -60,9 +63,15 @@ class UnitData(msgspec.Struct):
                 values |= {"flies": True, "speed": 0.9375}
             elif "Burrowed" in unit_type:
                 values |= {"hidden": True, "ground": 0, "air": 0}
-        for change in changes:
-            values |= change.get(unit_type, {})
+        values |= self.units.get(unit_type, {})
+        for change in self.changes:
+            if change.since <= base_build and (change.upgrade is None or change.upgrade in upgrades):
+                values |= change.units.get(unit_type, {})
         return Kind(**values)
+
+    def speed_upgrade(self, unit_type: str) -> str | None:
+        faster = (change.upgrade for change in self.changes if "speed" in change.units.get(unit_type, ()))
+        return next(filter(None, faster), None)
 
     def flies(self, unit_type: str) -> bool:
         values = self.units.get(base_type(unit_type), {}) | self.units.get(unit_type, {})

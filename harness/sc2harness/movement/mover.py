@@ -77,7 +77,7 @@ class Mover:
                 obey(event, self._units, self._data)
             case protocol.UnitAppeared():
                 self._units[event.unit_tag] = self._noted(self._born(event))
-            case protocol.UpgradeDone() if event.upgrade in self._data.upgrades:
+            case protocol.UpgradeDone() if any(event.upgrade == c.upgrade for c in self._data.changes):
                 self._upgrades[event.player_id].add(event.upgrade)
                 self._kinds.clear()
                 for each in self._units.values():
@@ -111,7 +111,7 @@ class Mover:
         if creator and name == _SHADE:
             creator.walk(event.loop)
             creator.place, self._shades[unit] = place, (creator, event.loop + _SHADE_LOOPS)
-        if kind.speed and event.ready and event.loop and name not in WORKERS:
+        if kind.speed and event.ready and name not in WORKERS:
             if creator and creator.unit_type in ("Egg", "Larva"):
                 unit.tasks = creator.tasks[:] or self._rally_near(unit)
             else:
@@ -126,6 +126,10 @@ class Mover:
 
     def _remove(self, unit: Unit, loop: int) -> None:
         unit.walk(loop)
+        for other in self._units.values():
+            if other.foe is unit or (other.tasks and other.tasks[0].target is unit):
+                other.walk(loop)
+                other.foe = None
         unit.alive = False
         unit.alight()
         unit.unload()

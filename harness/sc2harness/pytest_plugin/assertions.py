@@ -23,7 +23,7 @@ from sc2harness.reports.terminal import safe
 from sc2harness.validation import Options, Tolerance, validate
 from sc2harness.validation.config import MEASURES, configured, describe, parse_limit
 from sc2harness.validation.results import GameResult
-from sc2harness.validation.tolerances import unmeasured
+from sc2harness.validation.tolerances import MOVEMENT_MEASURES, unmeasured
 
 
 @contextmanager
@@ -66,6 +66,7 @@ class _Configured:
             tables=self._tables,
             emulator=self._emulator,
             players=self._players,
+            movement=any(limit.measure in MOVEMENT_MEASURES for limit in asked),
         )
         return replace(options, emulator=emulator) if emulator else options
 

@@ -20,6 +20,7 @@ _CLAIMS = {
     "chrono duration": "Chrono boost lasts {value} loops",
     "larva": "A Hatchery spawns {value} larvae a minute",
     "inject larvae": "An inject gives {value} larvae",
+    "speed": "{subject} flies {value} cells a second",
     "inject time": "An inject takes {value} loops",
 }
 

@@ -15,13 +15,14 @@ FORMAT = 1
 
 _GAME_COLUMNS = ("file", "status", "reason", "base_build", "matchup", "loops", "table", "table_fit")
 _RUN_COLUMNS = ("table_note", "duplicate_of", "baseline")
-_EARLY, _LATE = MEASURES[:8], MEASURES[8:]
+_EARLY, _LATE = MEASURES[:8], MEASURES[8:12]
 """New columns go at the end, so that none moves."""
 _DIVERGENCE = ("loop", "unit_type", "true", "emulated")
 _PLAYER_COLUMNS = (
     *("player_id", "user_ids", "race", "selection_checks", "selection_violations"),
     *(*_EARLY, *(f"divergence_{name}" for name in _DIVERGENCE), "failures"),
     *(*_LATE, *(f"lasting_{name}" for name in _DIVERGENCE), "not_checked"),
+    *MEASURES[12:],
 )
 
 
@@ -37,6 +38,7 @@ def _one_spelling(value: Any) -> Any:
 def _game(game: Judged) -> dict[str, Any]:
     document: dict[str, Any] = _one_spelling(msgspec.to_builtins(game.row.result))
     for player in document["players"]:
+        del player["movement_tally"]
         for only_on_request in ("ticks", "samples"):
             if player[only_on_request] is None:
                 del player[only_on_request]
@@ -71,6 +73,7 @@ def _player_cells(player: PlayerResult) -> tuple[object, ...]:
         *(measured(player, measure) for measure in _LATE),
         *(getattr(player.lasting_divergence, name, None) for name in _DIVERGENCE),
         player.not_checked,
+        *(measured(player, measure) for measure in MEASURES[12:]),
     )
 
 

@@ -10,6 +10,7 @@ from sc2harness.clock import format_time
 from sc2harness.dataset.summary import Group, Summary
 from sc2harness.dataset.verdict import Judged, Run
 from sc2harness.reports.findings import change_line, explanation
+from sc2harness.reports.movement import movement_text
 from sc2harness.reports.terminal import listing, safe, table, would_wrap
 from sc2harness.validation.config import describe
 from sc2harness.validation.results import PlayerResult
@@ -33,6 +34,8 @@ def text_report(run: Run) -> Iterator[str]:
     yield from _notes(run)
     if games >= _SUMMARISED_FROM:
         yield from _summary(run.summary)
+    if run.summary.movement:
+        yield "\n" + movement_text(run.summary.movement)
     yield "\n"
     if run.summary.statuses["failed"]:
         yield f"Tolerances: {', '.join(map(describe, run.tolerances)) or 'none'}.\n"

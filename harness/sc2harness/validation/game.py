@@ -1,6 +1,7 @@
 """Validates one game: its selections, the fit of its table, and the emulator."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from sc2harness.clock import format_time
@@ -12,6 +13,7 @@ from sc2harness.model import Player, Race, Replay
 from sc2harness.tables import load_tables
 from sc2harness.validation import briefing, wholeness
 from sc2harness.validation.measures import TICK_LOOPS, read_actual
+from sc2harness.validation.movement import MovementRun
 from sc2harness.validation.results import GameResult, PlayerResult, Status, TableFit
 from sc2harness.validation.scoring import Exam, scored, shows_anything
 from sc2harness.validation.selections import SelectionResult, verify_selections
@@ -35,6 +37,8 @@ class Options:
     emulator: EmulatorFactory = Emulation
     players: tuple[Race, ...] = ()
     """Check only the players of these races; all if there are none."""
+    movement: bool = False
+    """Check positions and who fought as well."""
 
     def wants(self, player: Player) -> bool:
         return not self.players or player.race in self.players
@@ -82,8 +86,16 @@ def exam_for(game: Game, player: Player, until: int) -> Exam | None:
     return Exam(briefing.setup(game, player), briefing.inputs(game, player), actual)
 
 
-def _scored(game: Game, player: Player, result: PlayerResult, until: int, options: Options) -> PlayerResult:
+def _scored(
+    game: Game,
+    player: Player,
+    result: PlayerResult,
+    until: int,
+    options: Options,
+    movement: MovementRun | None,
+) -> PlayerResult:
     if exam := exam_for(game, player, until):
+        exam = replace(exam, movement=partial(movement.tally, player)) if movement else exam
         return scored(result, exam, options.emulator, options.tolerances, options.ticks)
     lacking = "the tracker has no starting units or no stats for this player"
     return replace(result, failures=(*result.failures, lacking))
@@ -153,8 +165,9 @@ def validate_game(game: Game, options: Options) -> GameResult:
         choice = game.choice
     except TableError as error:
         return replace(result, reason=str(error), players=tuple(players))
+    movement = MovementRun(game, options.emulator, until) if options.movement else None
     players = [
-        own if player in idle else _scored(game, player, own, until, options)
+        own if player in idle else _scored(game, player, own, until, options, movement)
         for player, own in zip(humans, players, strict=True)
     ]
     fit = None if choice.fit is None else round(choice.fit, 4)

@@ -127,3 +127,18 @@ class MovementCheck:
                 if row.fighting and (loop, unit_tag) not in fought and (other := truth.unit(unit_tag, loop)):
                     tally.fights_invented += has_row(other, loop) and other.owner_at(loop) in player_ids
         return tally
+
+
+class MovementRun:
+    """One run of an emulator serves all of a game's players."""
+
+    def __init__(self, game: Game, emulator: EmulatorFactory, until: int) -> None:
+        self._game, self._emulator, self._until = game, emulator, until
+        self._check = MovementCheck(game)
+        self._positions: Positions | None = None
+
+    def tally(self, player: Player, until: int) -> MovementTally:
+        """Raises EmulatorError."""
+        if self._positions is None:
+            self._positions = emulate(self._game, player, self._emulator, sample_loops(self._until))
+        return self._check.tally(self._positions, [player.player_id], min(until, self._until))

@@ -7,6 +7,7 @@ from itertools import accumulate
 
 MISSING_CELLS = 256
 """The error of a missing row, and the most that any row is charged: the width of the largest map."""
+FEWEST_SAMPLES = 30
 PARTS = 100
 """Errors are counted in hundredths of a cell."""
 
@@ -102,3 +103,8 @@ class MovementScores:
         where = "a row needs the unit's packed tag, and a loop that is a multiple of 240"
         too_many = 10 * self.missing > self.samples
         return [f"{self.missing} of {self.samples} true positions have no row; {where}"] if too_many else []
+
+    def measures(self) -> dict[str, float | None]:
+        """What the tolerances apply to. One skirmish is too little to judge by, unless rows are missing."""
+        enough = self.samples >= FEWEST_SAMPLES or self.missing
+        return {"position_error": self.median, "fights_matched": self.f1} if enough else {}

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from sc2harness.model import Race
+from sc2harness.validation.movement_scores import MovementScores, MovementTally
 from sc2harness.validation.selections import SelectionResult
 
 Status: TypeAlias = Literal["passed", "failed", "skipped", "unreadable"]
@@ -33,6 +34,8 @@ class Scores:
     births_found: float | None = None
     """The share of true births that are paired, with no charge for invented ones, and with Archons."""
     upgrades_found: float | None = None
+    position_error: float | None = None
+    fights_matched: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +99,9 @@ class PlayerResult(Scores):
     """One sentence for each check that this player failed."""
     ticks: tuple[Tick, ...] | None = None
     samples: tuple[Sample, ...] | None = None
+    movement: MovementScores | None = None
+    movement_tally: MovementTally | None = field(default=None, repr=False, metadata={"internal": True})
+    """What the summary adds up. It is not in the output."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,6 @@
 """Plays an emulator through one player's game, and holds its answers to the tolerances."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields, replace
 
 from sc2harness.clock import format_time
@@ -10,6 +10,7 @@ from sc2harness.orders import Order
 from sc2harness.unit_types import base_type
 from sc2harness.validation.audit import GAS, MINERALS, Audit
 from sc2harness.validation.measures import Actual, Comparison, Difference
+from sc2harness.validation.movement_scores import MovementTally
 from sc2harness.validation.playing import Prediction, play
 from sc2harness.validation.results import Divergence, PlayerResult, RecentOrder, Scores
 from sc2harness.validation.tolerances import Tolerance, breaches, in_force
@@ -27,6 +28,7 @@ _MEASURES_OF = {
     "supply_cap": ("supply_cap_error",),
     "births": ("births_matched",),
     "upgrades": ("upgrades_matched",),
+    "positions": ("position_error", "fights_matched"),
 }
 """The measures that fall away with each thing that is not checked."""
 
@@ -38,6 +40,8 @@ class Exam:
     setup: Setup
     inputs: list[Input]
     actual: Actual
+    movement: Callable[[int], MovementTally] | None = None
+    """Where movement is to be checked: plays it, once for the game, and tallies it up to a loop."""
 
 
 def _not_checked(prediction: Prediction) -> Iterator[str]:
@@ -78,6 +82,8 @@ def scored(
     setup, inputs, actual = exam.setup, exam.inputs, exam.actual
     try:
         prediction = play(emulator, setup, inputs, actual.ticks, actual.banks)
+        moves = exam.movement if "positions" in (prediction.declaration.models or ()) else None
+        tally = moves(actual.last_loop) if moves else None
     except RaceNotPlayedError:
         return replace(result, not_checked=(setup.race,))
     except EmulatorError as error:
@@ -85,10 +91,14 @@ def scored(
     comparison = Comparison(actual, prediction)
     minerals, gas = (Audit(kind, setup, inputs, prediction, list(actual.ticks)) for kind in (MINERALS, GAS))
     not_checked = tuple(sorted(_not_checked(prediction), key=list(_MEASURES_OF).index))
+    movement = tally.scores() if tally else None
+    not_checked += ("positions",) if exam.movement and not (movement and movement.measures()) else ()
     left_out = dict.fromkeys(measure for name in not_checked for measure in _MEASURES_OF[name])
 
     def scores_to(end: int) -> Scores:
         given = {"minerals_given": minerals.share_given(end), "gas_given": gas.share_given(end)}
+        if moves and (moved := moves(end).scores()):
+            given |= moved.measures()
         return replace(comparison.scores(end), **given | left_out)  # type: ignore[arg-type]
 
     tolerances = in_force(limits, setup.race)
@@ -104,7 +114,13 @@ def scored(
         lasting_divergence=_divergence(lasting, inputs),
         not_checked=not_checked,
         windows={format_time(end): scores[end] for end in ends},
-        failures=(*result.failures, *breaches(tolerances, scores, actual.last_loop)),
+        failures=(
+            *result.failures,
+            *(movement.lacking() if movement else ()),
+            *breaches(tolerances, scores, actual.last_loop),
+        ),
+        movement=movement,
+        movement_tally=tally,
         ticks=comparison.ticks() if ticks else None,
         samples=comparison.samples if ticks else None,
     )

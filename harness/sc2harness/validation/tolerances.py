@@ -21,8 +21,10 @@ Measure: TypeAlias = Literal[
     "supply_cap_error",
     "minerals_given",
     "gas_given",
+    "position_error",
+    "fights_matched",
 ]
-"""The errors are means unless they end in `_max`. The shares matched are lower bounds."""
+"""An error is a mean unless it ends in `_max`; that of positions is a median. Shares matched are minima."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +37,8 @@ class Tolerance:
     race: Race | None = None
 
 
+MOVEMENT_TOLERANCES = (Tolerance("position_error", 10), Tolerance("fights_matched", 0.3))
+MOVEMENT_MEASURES = frozenset(tolerance.measure for tolerance in MOVEMENT_TOLERANCES)
 DEFAULT_TOLERANCES = (
     Tolerance("unit_error", 7),
     Tolerance("type_error", 8),
@@ -52,6 +56,7 @@ DEFAULT_TOLERANCES = (
     Tolerance("minerals_given", 0.2),
     Tolerance("minerals_given", 0.12, until=8064),
     Tolerance("gas_given", 0.3),
+    *MOVEMENT_TOLERANCES,
 )
 
 _GIVEN = ": income is too low, or prices are too high"
@@ -62,7 +67,7 @@ def is_share(measure: Measure) -> bool:
 
 
 def measured(scores: Scores, measure: Measure) -> float | None:
-    if is_share(measure):
+    if is_share(measure) or measure == "position_error":
         share: float | None = getattr(scores, measure)
         return share
     spread = getattr(scores, measure.removesuffix("_max"))
