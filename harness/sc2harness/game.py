@@ -51,7 +51,8 @@ class Game:
 
     @cached_property
     def constants(self) -> Constants:
-        return constants_for(self.replay.base_build, self.choice.table, load_tables(self.tables))
+        replay, tables = self.replay, load_tables(self.tables)
+        return constants_for(replay.base_build, self.choice.table, tables, replay.played_at, replay.expansion)
 
 
 def read_selections(replay: Replay) -> SelectionHistory:

@@ -4,8 +4,12 @@ from dataclasses import replace
 import pytest
 
 from sc2harness import Options, load, named_orders, validate
+from sc2harness.errors import TableError
+from sc2harness.fit.choice import choose_table
+from sc2harness.fit.usage import Usage
+from sc2harness.game import Game
 from sc2harness.model import Command, TargetUnit
-from sc2harness.tables import load_tables, write_tables
+from sc2harness.tables import Ability, load_tables, write_tables
 from sc2harness.truth import read_truth
 from sc2harness.unit_types import PRODUCTION_BUILDINGS, TOWN_HALLS, WORKERS, base_type
 from tests.support.broken import with_links
@@ -112,3 +116,56 @@ def test_nearly_all_tournament_commands_have_a_name():
                     production[order.name is not None] += 1
     assert linked[True] >= 0.98 * linked.total() > 0
     assert production[True] >= 0.999 * production.total() > 0
+
+
+def without(table, *names):
+    return replace(table, abilities={p: a for p, a in table.abilities.items() if a.name not in names})
+
+
+def chosen(replay, table):
+    view = Game(replay)
+    return choose_table(replay, view.steps, view.unnamed_orders, view.truth, [table])
+
+
+@pytest.mark.parametrize("name", ["TrainMarine", "BuildPylon", "TrainZealot"])
+def test_a_product_that_the_table_lacks_is_found_in_the_game(game, name):
+    (lost,) = (a for a in shipped(75689).abilities.values() if a.name == name)
+    choice = chosen(game, without(shipped(75689), name))
+    found = choice.abilities[lost.pair]
+    assert (found.name, found.kind, found.product, choice.fit) == (name, lost.kind, lost.product, 1)
+    assert choice.fault is None and f"lacks {lost.link}/{lost.index} ({name}), found in" in choice.note
+
+
+def test_a_product_with_two_possible_links_is_the_fault_of_the_table(game):
+    zealots = [e for e in game.game_events if isinstance(e, Command) and e.link == 172]
+    events = sorted([*game.game_events, *(replace(e, link=999) for e in zealots)], key=lambda e: e.loop)
+    choice = chosen(replace(game, game_events=events), without(shipped(75689), "TrainZealot"))
+    assert choice.fault == "ability table 75689 is at fault: it has no link for Zealot"
+    assert "Zealot" not in {
+        ability.product for ability in choice.abilities.values() if ability.kind == "train"
+    }
+
+
+def test_an_empty_table_is_not_made_up_from_the_game(game):
+    with pytest.raises(TableError, match=r"it has no link for .*Probe"):
+        chosen(game, replace(shipped(75689), abilities={}))
+
+
+def test_a_move_on_a_point_is_no_evidence_against_a_move_on_a_unit():
+    move = Ability(42, 0, "Move", target="unit", support=500)
+    assert not Usage(("", 0), sampled=1, targets=Counter(point=1)).contradicts(move)
+    assert Usage(("", 0), sampled=1, targets=Counter(none=1)).contradicts(move)
+
+
+@pytest.mark.corpus
+def test_lacking_links_are_found_in_a_real_game():
+    replay = load(public("patches/39576-0d849b74.SC2Replay"))
+    whole = chosen(replay, shipped(39576))
+    for lost in (a for a in whole.abilities.values() if a.name in ("TrainRoach", "MorphLair")):
+        assert chosen(replay, without(shipped(39576), lost.name)).abilities[lost.pair].name == lost.name
+
+
+@pytest.mark.corpus
+def test_co_op_orders_are_named_only_for_what_they_made():
+    names = {order.name for order in named_orders(load(public("odd/coop-revive.SC2Replay")))}
+    assert "TrainHydralisk" in names and not {"WarpInStalker", "WarpInZealot"} & names

@@ -72,7 +72,7 @@ def test_constants_follow_the_patch():
     assert [constants(build).loops["TrainObserver"] for build in (76052, 93333)] == [480, 400]
     assert [constants(build).rules["starting_workers"] for build in (96883, 97563, 99999)] == [12, 8, 8]
     assert [constants(build).rules["larva_loops"] for build in (76052, 97364, 97563)] == [240, 213, 222]
-    assert (constants(76052).supply["Disruptor"], constants(97563).loops["TrainAdept"]) == (3, 672)
+    assert (constants(76052).supply["Disruptor"], constants(97563).loops["TrainAdept"]) == (3, 736)
 
 
 @pytest.mark.parametrize("table", load_tables(), ids=lambda table: table.name)

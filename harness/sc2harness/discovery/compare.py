@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 from sc2harness.discovery.evidence import Evidence
-from sc2harness.tables import constants_for, is_shipped
-from sc2harness.tables.model import Ability, Table
+from sc2harness.tables import is_shipped
+from sc2harness.tables.constants import constants_on
+from sc2harness.tables.history import patches_of_table
+from sc2harness.tables.model import Ability, Table, values_text
 
-_SURE_VOTES = 8
-"""A handful of games can agree on a wrong constant; this many votes never did."""
+_SURE_SUPPORT = 3
+"""With fewer commands behind it, a name may be a stray press's, and does not outweigh the table."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,15 +38,20 @@ def _describe(ability: Ability) -> str:
 
 
 def _abilities(derived: Table, evidence: Evidence, used: Table) -> Iterator[Difference]:
+    """A conflict needs the game to refute the table, not just to allow another reading."""
     places = {ability.identity: ability for ability in used.abilities.values() if ability.name}
     for pair, usage in sorted(evidence.usages.items()):
         found, listed = derived.abilities[pair], used.abilities.get(pair)
+        sure = found.support >= _SURE_SUPPORT or found.known_by in ("egg", "place")
+        if listed and listed.name:
+            makes_another = sure and found.product and found.name != listed.name
+            makes_it = found.product and found.support and found.name == listed.name
+            if makes_it or not (makes_another or usage.contradicts(listed)):
+                continue
         was = places.get(found.identity) if found.name else None
-        kind: Literal["new", "moved", "contradicted"]
-        if listed and listed.name and found.name in (None, listed.name) and not usage.contradicts(listed):
-            continue
         stays = was and was.pair in derived.abilities and derived.abilities[was.pair].name == was.name
-        if was and not stays:
+        kind: Literal["new", "moved", "contradicted"]
+        if was and not stays and sure and (found.caster or found.product):
             kind, detail = "moved", f"{found.name} was {was.link}/{was.index}"
         elif listed and listed.name:
             kind, detail = "contradicted", f"listed as {_describe(listed)}, but used as {_describe(found)}"
@@ -56,15 +63,17 @@ def _abilities(derived: Table, evidence: Evidence, used: Table) -> Iterator[Diff
 
 
 def _constants(derived: Table, used: Table, tables: tuple[Table, ...]) -> Iterator[Difference]:
+    """Where balance changed within a build, the value from either side of the change agrees."""
     for found in derived.measurements:
-        for build in found.base_builds[:1] if found.votes >= _SURE_VOTES else ():
-            listed = constants_for(build, used, tables).values(found.quantity, found.subject)
-            if listed != found.values:
-                was, now = (
-                    "/".join(f"{value:g}" for value in values) for values in (listed or (), found.values)
-                )
-                detail = f"{found.quantity} of {found.subject} is {now}" + (f", not {was}" if listed else "")
-                yield Difference("contradicted" if listed else "new", build, used.name, detail)
+        build = found.base_builds[0]
+        known = [
+            constants_on(patch, build, used, tables).get(found.key) for patch in patches_of_table(used, build)
+        ]
+        listed = [constant.values for constant in known if constant]
+        if found.values not in listed:
+            detail = f"{found.quantity} of {found.subject} is {values_text(found.values)}"
+            was = f", not {values_text(listed[-1])}" if listed else ""
+            yield Difference("contradicted" if listed else "new", build, used.name, detail + was)
 
 
 def differences(derived: Table, evidence: Evidence, tables: Sequence[Table]) -> list[Difference]:

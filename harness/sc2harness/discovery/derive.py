@@ -1,16 +1,17 @@
 """Pools the evidence of games that share their links, and turns each pool into a table."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from sc2harness.discovery.alignment import line_up
 from sc2harness.discovery.evidence import Evidence
-from sc2harness.discovery.measuring import measure
+from sc2harness.discovery.measuring import has_enough_votes, measure, out_of_order
 from sc2harness.discovery.products import infer_products, with_support
 from sc2harness.discovery.signatures import infer_siblings, infer_signatures
-from sc2harness.tables.model import Ability, Measurement, Pair, Quantity, Table
+from sc2harness.tables.history import patches, patches_of_build
+from sc2harness.tables.model import Ability, Key, Measurement, Pair, Table, Values
 
 _SURE_EFFECTS, _SURE_COMMANDS, _FEW_COMMANDS = 3, 12, 3
 _NEIGHBOURS = 8
@@ -121,26 +122,45 @@ def _is_lent(ability: Ability) -> bool:
     return (ability.known_by or "").startswith("build ")
 
 
-def _measurements(layout: _Layout) -> tuple[Measurement, ...]:
-    votes: dict[tuple[Quantity, str, tuple[float, ...]], Counter[int]] = defaultdict(Counter)
+def _measurements(layout: _Layout) -> list[Measurement]:
+    """Builds of one balance add their votes up."""
+    votes: dict[tuple[Key, Values, int], Counter[int]] = defaultdict(Counter)
     for build, evidence in layout.builds.items():
+        entries = patches_of_build(build)[0].entries
         for quantity, subject, values, count in measure(evidence, layout.abilities):
-            votes[quantity, subject, values][build] = count
-    return tuple(
+            entry = entries.get((quantity, subject))
+            votes[(quantity, subject), values, entry.since if entry else 0][build] = count
+    return [
         Measurement(
-            quantity,
-            subject,
+            *key,
             tuple(int(value) if value == int(value) else value for value in values),
             builds.total(),
             tuple(sorted(builds)),
         )
-        for (quantity, subject, values), builds in sorted(votes.items())
-    )
+        for (key, values, _), builds in sorted(votes.items())
+    ]
 
 
-def _table(layout: _Layout, name: str, measurements: tuple[Measurement, ...]) -> Table:
+def _settled(found: list[Measurement], abilities: Mapping[Pair, Ability]) -> tuple[Measurement, ...]:
+    """Those with enough votes that are also possible beside the other levels of their upgrade."""
+    firm = [one for one in found if has_enough_votes(one, abilities)]
+
+    def possible(one: Measurement) -> bool:
+        build = one.base_builds[0]
+        entered = {key: entry.values for key, entry in patches_of_build(build)[-1].entries.items()}
+        return not out_of_order(one, entered | {m.key: m.values for m in firm if build in m.base_builds})
+
+    return tuple(one for one in firm if "Level" not in one.subject or possible(one))
+
+
+def _table(
+    layout: _Layout, name: str, measurements: tuple[Measurement, ...], guesses: list[Measurement]
+) -> Table:
+    """`guesses` have too few votes to be constants. They give an order its time where nothing else does."""
     evidence = layout.total
-    times = sorted((m.votes, m.subject, int(m.values[0])) for m in measurements if m.quantity == "loops")
+    times = sorted(
+        (m.votes, m.subject, int(m.values[0])) for m in (*measurements, *guesses) if m.quantity == "loops"
+    )
     loops = {subject: value for _, subject, value in times}
     warp_in = max(
         ((m.votes, int(m.values[0])) for m in measurements if m.subject == "warp_in_loops"), default=None
@@ -169,15 +189,14 @@ def derive(games: Iterable[Evidence], neighbours: Sequence[Table] | None) -> lis
     taken: Counter[str] = Counter()
     tables = []
     measured = [_measurements(layout) for layout in layouts]
-    firm = {(found.quantity, found.subject) for all_found in measured for found in all_found if found.firm}
-    for layout, all_found in zip(layouts, measured, strict=True):
-        kept = tuple(
-            found for found in all_found if found.firm or (found.quantity, found.subject) not in firm
-        )
+    settled = [_settled(found, layout.abilities) for layout, found in zip(layouts, measured, strict=True)]
+    known = {one.key for found in (*settled, *(t.measurements for t in neighbours or ())) for one in found}
+    known |= patches()[-1].entries.keys()
+    for layout, found, kept in zip(layouts, measured, settled, strict=True):
+        guesses = [one for one in found if one.key not in known]
         builds = layout.total.base_builds
         name = "-".join(map(str, dict.fromkeys((builds[0], builds[-1]))))
         taken[name] += 1
-        tables.append(
-            (_table(layout, name if taken[name] == 1 else f"{name}.{taken[name]}", kept), layout.total)
-        )
+        name += f".{taken[name]}" if taken[name] > 1 else ""
+        tables.append((_table(layout, name, kept, guesses), layout.total))
     return tables

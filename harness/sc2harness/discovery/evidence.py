@@ -20,7 +20,7 @@ from sc2harness.tables.model import Pair
 from sc2harness.truth import Truth
 from sc2harness.unit_types import TOWN_HALLS, WORKERS
 
-Spending: TypeAlias = tuple[tuple[Pair, ...], float]
+Spending: TypeAlias = tuple[tuple[Pair, ...], int]
 """The pairs between two samples that may have been research, and the gas that went out of sight."""
 
 _SAMPLE = 40
@@ -101,8 +101,9 @@ def _research_spending(grouped: dict[Pair, list[Order]], game: Evidence, truth: 
                 if order.target is None and not order.repeat and 0 < after < len(samples):
                     windows[order.player_id, after].add(pair)
     return [
-        (tuple(sorted(pairs)), ledger.hidden_gas(*truth.stats[player_id][after - 1 : after + 1]))
+        (tuple(sorted(pairs)), gas)
         for (player_id, after), pairs in windows.items()
+        if (gas := ledger.hidden_gas(*truth.stats[player_id][after - 1 : after + 1])) is not None
     ]
 
 

@@ -24,6 +24,8 @@ Solved: TypeAlias = dict[str, tuple[Values, int]]
 SPOILT = ""
 _MOST_KINDS = 6
 _AGREEMENT = 0.7
+_GAS_LOAD, _LOADS_OFF = 4, 7
+PRICE_STEP = 25
 
 
 def _windows(
@@ -87,14 +89,17 @@ def price_windows(player: Player, effects: list[Effect], truth: Truth) -> Iterab
     return _windows(truth.stats[player.player_id], entries, lambda s: (s.minerals_in_use, s.gas_in_use))
 
 
-def hidden_gas(old: PlayerStats, new: PlayerStats) -> float:
+def hidden_gas(old: PlayerStats, new: PlayerStats) -> int | None:
     """The gas that left the bank and went into nothing that the tracker values, as research does.
 
-    Income is only known as a rate, so one such figure is rough.
+    Income is only known as a rate. But gas comes in loads of 4 and prices in steps of 25, which
+    leaves one possible figure in every hundred. None where that one is far from the rate's.
     """
     income = (old.gas_rate + new.gas_rate) / 2 * (new.loop - old.loop) / LOOPS_PER_MINUTE
     before, after = (s.gas + s.gas_in_progress + s.gas_in_use + s.gas_lost for s in (old, new))
-    return round(before + income - after)
+    loads = range(max(0, round(income / _GAS_LOAD) - _LOADS_OFF), round(income / _GAS_LOAD) + _LOADS_OFF + 1)
+    figures = (before + count * _GAS_LOAD - after for count in loads)
+    return next((gas for gas in figures if gas % PRICE_STEP == 0), None)
 
 
 def supply_windows(

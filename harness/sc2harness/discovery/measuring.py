@@ -8,14 +8,20 @@ from typing import TypeAlias
 from sc2harness.discovery import ledger
 from sc2harness.discovery.correlation import DELAYED
 from sc2harness.discovery.evidence import Evidence
-from sc2harness.discovery.products import order_name, whole_seconds
-from sc2harness.tables.model import Ability, Pair, Quantity
+from sc2harness.discovery.products import outcome_name, whole_seconds
+from sc2harness.tables.model import Ability, Key, Measurement, Pair, Quantity, Values
 
 Found: TypeAlias = tuple[Quantity, str, tuple[float, ...], int]
 """A quantity, its subject, its values and their votes."""
 
-_PRICE_GRAIN, _RESEARCH_GRAIN, _SUPPLY_GRAIN = 5, 25, 0.5
+_PRICE_GRAIN, _SUPPLY_GRAIN = 5, 0.5
 _SLOW_WARP_IN = 180
+_NOISY_VOTES = 4
+_NOISY = ("Train", "larva_loops", "warp_in_loops", "slow_warp_in_loops")
+"""Queues, injects and Pylons shift these, so that two or three cases can agree on a wrong value."""
+
+_RANDOM = "BuildCreepTumor"
+_UPGRADE_PRICES, _MOST_PRICE = range(50, 301), 500
 
 
 def _lags(evidence: Evidence, abilities: Mapping[Pair, Ability]) -> Iterator[Found]:
@@ -40,8 +46,8 @@ def _durations(evidence: Evidence) -> Iterator[Found]:
     for (outcome, loops), seen in evidence.durations.items():
         if outcome[0] == "warp_in":
             times["rule", "slow_warp_in_loops" if loops > _SLOW_WARP_IN else "warp_in_loops"][loops] += seen
-        else:
-            times["loops", order_name(outcome)][loops] += seen
+        elif outcome_name(outcome) != _RANDOM:
+            times["loops", outcome_name(outcome)][loops] += seen
     for (name, value), seen in evidence.rules.items():
         times["rule", name][value] += seen
     for (quantity, subject), tally in times.items():
@@ -56,16 +62,24 @@ def _research_prices(evidence: Evidence, abilities: Mapping[Pair, Ability]) -> I
     for (pairs, gas), seen in evidence.research.items():
         researched = [pair for pair in pairs if pair in abilities and abilities[pair].kind == "research"]
         if len(researched) == 1:
-            spent[researched[0]] += [_RESEARCH_GRAIN * round(gas / _RESEARCH_GRAIN)] * seen
+            spent[researched[0]] += [gas] * seen
     for pair, ability in abilities.items():
         if ability.kind == "research" and ability.product and spent[pair]:
             price = median_low(spent[pair])
             votes = spent[pair].count(price)
-            if price > 0 and votes * 2 >= len(spent[pair]):
+            if price in _UPGRADE_PRICES and votes * 2 > len(spent[pair]):
                 yield "price", ability.product, (price, price), votes
 
 
+def _could_be_paid(price: Values) -> bool:
+    """Prices go in steps, but for an Interceptor's, which is below the first."""
+    return max(price) <= _MOST_PRICE and all(
+        p < ledger.PRICE_STEP or p % ledger.PRICE_STEP == 0 for p in price
+    )
+
+
 def measure(evidence: Evidence, abilities: Mapping[Pair, Ability]) -> Iterator[Found]:
+    """The leading value of each constant, however few its votes."""
     yield from _lags(evidence, abilities)
     yield from _durations(evidence)
     yield from _research_prices(evidence, abilities)
@@ -75,6 +89,22 @@ def measure(evidence: Evidence, abilities: Mapping[Pair, Ability]) -> Iterator[F
     ]
     for quantity, solved in ledgers:
         # The tracker gives a few buildings no value at all, which is not their price.
-        yield from (
-            (quantity, name, values, votes) for name, (values, votes) in solved.items() if any(values)
-        )
+        for name, (values, votes) in solved.items():
+            if any(values) and (quantity == "supply" or _could_be_paid(values)):
+                yield quantity, name, values, votes
+
+
+def has_enough_votes(found: Measurement, abilities: Mapping[Pair, Ability]) -> bool:
+    """The one threshold: what passes is written, and is held against the tables in use."""
+    hatched = any(a.kind == "larva" and a.name == found.subject for a in abilities.values())
+    noisy = found.subject.startswith(_NOISY) and not hatched
+    return found.firm and (found.votes >= _NOISY_VOTES or not noisy)
+
+
+def out_of_order(found: Measurement, others: Mapping[Key, Values]) -> bool:
+    """Whether this level of an upgrade breaks the rule that each is dearer and slower than the last."""
+    line, _, level = found.subject.rpartition("Level")
+    if not line or not level.isdigit():
+        return False
+    below, above = (others.get((found.quantity, f"{line}Level{int(level) + step}")) for step in (-1, 1))
+    return bool(below and below >= found.values) or bool(above and above <= found.values)

@@ -8,23 +8,14 @@ from typing import cast
 
 from sc2harness.discovery.correlation import DELAYED, Correlation, Outcome
 from sc2harness.discovery.evidence import Evidence
+from sc2harness.fit.usage import made_at
 from sc2harness.tables.constants import by_hand
-from sc2harness.tables.model import Ability, Kind, Pair
+from sc2harness.tables.model import Ability, Kind, Pair, order_name
 from sc2harness.unit_types import WORKERS
 
 GAME_SECOND = 16
 """The game's data gives durations in seconds of this many loops, nearly always in whole ones."""
 
-_VERBS = {
-    "train": "Train",
-    "larva": "Train",
-    "warp_in": "WarpIn",
-    "build": "Build",
-    "add_on": "Build",
-    "morph": "Morph",
-    "building_morph": "Morph",
-    "research": "Research",
-}
 _KNOWN_BY = {"larva": "egg", "warp_in": "place", "build": "place", "add_on": "place"}
 _BUILDERS = (*WORKERS, "Queen", "CreepTumor", "NydusNetwork")
 _LEAD = 1.2
@@ -36,10 +27,10 @@ _COMMANDS_PER_EFFECT = 2
 """One birth can follow many commands, but with cancels and refusals it accounts for about this many."""
 
 
-def order_name(outcome: Outcome) -> str:
+def outcome_name(outcome: Outcome) -> str:
     kind, product = outcome
     if kind != "mode":
-        return _VERBS[kind] + product[:1].upper() + product[1:]
+        return order_name(kind, product)
     modes: dict[str, str] = by_hand("signatures")["modes"]
     named = (name for pattern, name in modes.items() if fnmatchcase(product, pattern))
     return next(named, "MorphTo" + product.rpartition(" ")[2])
@@ -50,20 +41,15 @@ def whole_seconds(lag: int, kind: str) -> bool:
     return (lag + (kind == "building_morph")) % GAME_SECOND == 0
 
 
-def _made_at(section: str, product: str) -> str | None:
-    places: dict[str, list[str]] = by_hand("signatures")[section]
-    return next((at for at, names in places.items() if any(fnmatchcase(product, n) for n in names)), None)
-
-
 def _caster(evidence: Evidence, pair: Pair, outcome: Outcome) -> str | None:
     kind, product = outcome
     usage = evidence.usages[pair]
     actors = sorted(evidence.correlations[pair, outcome].actors)
     known = {
-        "train": [trainer] if (trainer := _made_at("trained_at", product)) else actors,
+        "train": [trainer] if (trainer := made_at("trained_at", product)) else actors,
         "warp_in": ["WarpGate"],
         "build": list(_BUILDERS),
-        "research": [_made_at("researched_at", product) or usage.caster or ""],
+        "research": [made_at("researched_at", product) or usage.caster or ""],
         "add_on": [product.removesuffix("Reactor").removesuffix("TechLab")],
     }.get(kind, actors)
     if product == "Archon":
@@ -119,7 +105,9 @@ def with_support(ability: Ability, evidence: Evidence) -> Ability:
 def _ability(evidence: Evidence, pair: Pair, outcome: Outcome) -> Ability:
     kind, product = outcome
     known_by = "lag" if kind in DELAYED else _KNOWN_BY.get(kind, "type change")
-    ability = Ability(*pair, order_name(outcome), caster=_caster(evidence, pair, outcome), known_by=known_by)
+    ability = Ability(
+        *pair, outcome_name(outcome), caster=_caster(evidence, pair, outcome), known_by=known_by
+    )
     return ability if kind == "mode" else replace(ability, kind=cast(Kind, kind), product=product)
 
 
@@ -178,7 +166,9 @@ def infer_products(
         if kind in ("spawn", "cancel") or pair in named or _out_of_line(pair, outcome, named):
             continue
         caster = _caster(evidence, pair, outcome) if kind == "mode" else None
-        if (order_name(outcome), caster) not in settled and (score := _score(evidence, pair, outcome, found)):
+        if (outcome_name(outcome), caster) not in settled and (
+            score := _score(evidence, pair, outcome, found)
+        ):
             scores[outcome][pair] = score
     while True:
         clear = []

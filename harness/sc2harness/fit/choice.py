@@ -1,86 +1,141 @@
 """Chooses the ability table for a game by how well it explains that game."""
 
-from bisect import bisect_right
+from bisect import bisect_left, insort
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from operator import attrgetter, itemgetter
+from typing import TypeAlias, cast
 
 from sc2harness.errors import TableError
-from sc2harness.fit.effects import read_effects
-from sc2harness.fit.usage import orders_by_pair, read_unit_links, read_usage
-from sc2harness.model import Replay
+from sc2harness.fit.effects import Effect, read_effects
+from sc2harness.fit.recovery import LONGEST_WAIT, recover
+from sc2harness.fit.usage import made_at, orders_by_pair, read_unit_links, read_usage
+from sc2harness.model import STANDARD_MODES, Replay
 from sc2harness.orders import Order
 from sc2harness.selections.tracker import Step
 from sc2harness.tables import is_shipped
-from sc2harness.tables.model import Ability, Pair, Table
+from sc2harness.tables.model import Ability, Kind, Pair, Table
 from sc2harness.truth import Truth
 
 LEAST_FIT = 0.8
 """The share of each player's births and buildings that the table's orders must explain."""
 
-_LONGEST_WAIT = {"larva": 1, "warp_in": 1, "morph": 48, "build": 2400, "add_on": 2400, "train": 8000}
+_UNCOUNTED = ("research", "building_morph")
+"""The kinds that the fit leaves out: thin tables lack many, and Gateways also morph by themselves."""
+
+_UNORDERED = ("Archon", "WarpGate", "Gateway")
 _SAMPLE = 5
 _MAP_REACH = 3000
-_NEAREST_CREDIT = 2
+_NEAREST_CREDIT = _WRONG_NAME = 4
+_SWARM_WORKERS = 6
+_NAMED = 5
+
+_Product: TypeAlias = tuple[Kind, str]
 
 
 @dataclass(frozen=True, slots=True)
 class Choice:
-    """`abilities` is the table's, less the entries that this game contradicts."""
+    """`abilities` is the table's, less the entries that this game contradicts, plus those it supplies."""
 
     table: Table
     abilities: dict[Pair, Ability]
     fit: float | None
     note: str | None
+    fault: str | None = None
+    """Names what the players made, but no order of the table makes. An emulator is not to blame for that."""
+
+
+def _is_ordered(effect: Effect) -> bool:
+    """Whether each such effect takes an order. One order can merge several Archons, after any walk."""
+    if effect.kind == "research":
+        return made_at("researched_at", effect.product) is not None
+    return effect.kind in LONGEST_WAIT and (effect.kind == "build" or effect.product not in _UNORDERED)
 
 
 class _Game:
     def __init__(self, replay: Replay, steps: list[Step], orders: list[Order], truth: Truth) -> None:
+        self.truth = truth
         self.grouped = orders_by_pair(orders)
         self.usages = read_usage(replay.file, self.grouped, truth, _SAMPLE)
         self.unit_links = {name: link for link, name in read_unit_links(steps, truth).items()}
         commanding = {order.player_id for order in orders}
-        self.made: dict[tuple[int, str, str], list[int]] = defaultdict(list)
-        for effect in read_effects(truth):
-            # One order can merge several Archons, after a walk of any length.
-            if effect.kind in _LONGEST_WAIT and effect.player_id in commanding and effect.product != "Archon":
-                self.made[effect.player_id, effect.kind, effect.product].append(effect.loop)
+        self.made: dict[_Product, list[Effect]] = defaultdict(list)
+        for effect in sorted(read_effects(truth), key=attrgetter("loop")):
+            if effect.player_id in commanding and _is_ordered(effect):
+                self.made[cast(Kind, effect.kind), effect.product].append(effect)
 
-    def fit(self, table: Table) -> float | None:
-        """The worst player's share of births and buildings that each follow an order of their own."""
-        pairs: dict[tuple[str, str | None], list[Pair]] = defaultdict(list)
+    def _pairs(self, abilities: Mapping[Pair, Ability]) -> dict[tuple[Kind, str | None], list[Pair]]:
+        pairs = defaultdict(list)
         for pair in self.grouped:
-            if ability := table.abilities.get(pair):
+            if ability := abilities.get(pair):
                 pairs[ability.kind, ability.product].append(pair)
-        explained: Counter[int] = Counter()
-        total: Counter[int] = Counter()
-        for (player_id, kind, product), loops in self.made.items():
-            orders = (order for pair in pairs.get((kind, product), ()) for order in self.grouped[pair])
-            given = sorted(order.loop for order in orders if order.player_id == player_id)
-            total[player_id] += len(loops)
-            for loop in sorted(loops):
-                last = bisect_right(given, loop) - 1
-                if last >= 0 and loop - given[last] <= _LONGEST_WAIT[kind]:
-                    explained[player_id] += 1
-                    del given[last]
-        return min((explained[player_id] / count for player_id, count in total.items()), default=None)
+        return pairs
+
+    def explained(self, abilities: Mapping[Pair, Ability]) -> Counter[tuple[int, _Product]]:
+        """For each player and product, how many follow an order of their own."""
+        pairs = self._pairs(abilities)
+        counts: Counter[tuple[int, _Product]] = Counter()
+        for product, effects in self.made.items():
+            given: dict[int, list[int]] = defaultdict(list)
+            for order in (order for pair in pairs.get(product, ()) for order in self.grouped[pair]):
+                insort(given[order.player_id], order.loop)
+            for effect in effects:
+                loops = given[effect.player_id]
+                first = bisect_left(loops, effect.loop - LONGEST_WAIT[effect.kind])
+                if first < len(loops) and loops[first] <= effect.loop:
+                    counts[effect.player_id, product] += 1
+                    del loops[first]
+        return counts
+
+    def fit(self, abilities: Mapping[Pair, Ability]) -> float | None:
+        """The worst player's share of births and buildings that each follow an order of their own."""
+        counted = [product for product in self.made if product[0] not in _UNCOUNTED]
+        total = Counter(effect.player_id for product in counted for effect in self.made[product])
+        explained = self.explained(abilities)
+        shares = (sum(explained[player, p] for p in counted) / count for player, count in total.items())
+        return min(shares, default=None)
+
+    def lacking(self, abilities: Mapping[Pair, Ability]) -> dict[_Product, list[Effect]]:
+        """What was made, although no pair in use is said to make it."""
+        pairs = self._pairs(abilities)
+        return {product: effects for product, effects in self.made.items() if product not in pairs}
+
+    def recovered(self, abilities: Mapping[Pair, Ability]) -> list[Ability]:
+        """Links for products that an otherwise sound table has never seen."""
+        lacking = self.lacking(abilities)
+        if not lacking or len(lacking) * 2 >= len(self.made):
+            return []
+        listed = {(ability.kind, ability.product) for ability in abilities.values()}
+        unseen = {product: effects for product, effects in lacking.items() if product not in listed}
+        named = {pair for pair, ability in abilities.items() if ability.name}
+        return list(recover(unseen, {p: o for p, o in self.grouped.items() if p not in named}, self.truth))
 
     def contradicted(self, table: Table) -> list[Pair]:
-        entries = ((pair, table.abilities.get(pair)) for pair in self.usages)
-        return [
-            pair for pair, entry in entries if entry and entry.name and self.usages[pair].contradicts(entry)
-        ]
+        """Stray presses say nothing against an entry whose product follows its orders."""
+        entries = (table.abilities[pair] for pair in self.usages if pair in table.abilities)
+        doubted = {a.pair: a for a in entries if a.name and self.usages[a.pair].contradicts(a)}
+        made = {product for _, product in self.explained(doubted)} if doubted else set()
+        return sorted(pair for pair, entry in doubted.items() if (entry.kind, entry.product) not in made)
 
     def misses(self, table: Table) -> int:
-        """Counts the pairs in use that the table has never seen, and twice those that it names wrongly."""
-        return len(self.usages.keys() - table.abilities.keys()) + 2 * len(self.contradicted(table))
+        """Counts the pairs in use that the table has never seen, and far more those that it names wrongly."""
+        unseen = self.usages.keys() - table.abilities.keys()
+        return len(unseen) + _WRONG_NAME * len(self.contradicted(table))
 
     def same_units(self, table: Table) -> bool:
         return all(self.unit_links.get(name, link) == link for link, name in table.unit_links.items())
 
 
-def _candidates(game: _Game, base_build: int, tables: Sequence[Table]) -> list[Table]:
+def _of_another_expansion(table: Table, replay: Replay) -> bool:
+    """A client also plays the earlier expansions, which start with fewer workers."""
+    workers = next((m.values[0] for m in table.measurements if m.subject == "starting_workers"), None)
+    return bool(workers and replay.expansion) and (workers == _SWARM_WORKERS) == (replay.expansion == "LotV")
+
+
+def _candidates(game: _Game, replay: Replay, tables: Sequence[Table]) -> list[Table]:
     """The tables that may be this game's, the likeliest first."""
+    base_build = replay.base_build
     own = [table for table in tables if base_build in table.base_builds]
     if users := [table for table in own if not is_shipped(table)]:
         tables = users
@@ -93,6 +148,7 @@ def _candidates(game: _Game, base_build: int, tables: Sequence[Table]) -> list[T
     return sorted(
         tables,
         key=lambda table: (
+            _of_another_expansion(table, replay),
             not game.same_units(table),
             # A richer table has seen more pairs, but the nearest one is likelier to have the right prices.
             game.misses(table) + (0 if table.distance(base_build) == nearest else _NEAREST_CREDIT),
@@ -102,45 +158,83 @@ def _candidates(game: _Game, base_build: int, tables: Sequence[Table]) -> list[T
     )
 
 
-def _note(table: Table, base_build: int, contradicted: list[Pair]) -> str | None:
+def _listing(abilities: Iterable[Ability]) -> str:
+    return ", ".join(f"{ability.link}/{ability.index} ({ability.name})" for ability in abilities)
+
+
+def _fault(table: Table, lacking: Iterable[_Product]) -> str | None:
+    names = ", ".join(sorted({product for _, product in lacking}))
+    return f"ability table {table.name} is at fault: it has no link for {names}" if names else None
+
+
+def _confirmed(game: _Game, abilities: Mapping[Pair, Ability]) -> dict[Pair, Ability]:
+    """Co-op and arcade games make other things with the usual links, so only what followed keeps its name."""
+    made = {product for _, product in game.explained(abilities)}
+    return {
+        pair: a for pair, a in abilities.items() if made and (not a.product or (a.kind, a.product) in made)
+    }
+
+
+def _apply(game: _Game, replay: Replay, table: Table) -> Choice:
+    """The table as this game amends it."""
+    contradicted, standard = game.contradicted(table), replay.mode in STANDARD_MODES
+    abilities = {pair: entry for pair, entry in table.abilities.items() if pair not in contradicted}
+    recovered = game.recovered(abilities) if standard else []
+    abilities |= {ability.pair: ability for ability in recovered}
+    fault = _fault(table, game.lacking(abilities)) if standard else None
     notes = []
-    if base_build not in table.base_builds:
+    if replay.base_build not in table.base_builds:
         notes.append(
-            f"ability table {table.name} was not derived from base build {base_build}, but fits best"
+            f"ability table {table.name} was not derived from base build {replay.base_build}, but fits best"
         )
     if contradicted:
-        pairs = ", ".join(
-            f"{link}/{index} ({table.abilities[link, index].name})" for link, index in contradicted
-        )
+        pairs = _listing(table.abilities[pair] for pair in contradicted)
         notes.append(f"the game contradicts ability table {table.name} on {pairs}, left unnamed")
-    return "; ".join([*notes, "see `sc2harness discover --check`"]) if notes else None
+    if recovered:
+        notes.append(f"ability table {table.name} lacks {_listing(recovered)}, found in the game itself")
+    if fault:
+        notes.append(fault)
+    note = "; ".join([*notes, "see `sc2harness discover --check`"]) if notes else None
+    return Choice(
+        table, abilities if standard else _confirmed(game, abilities), game.fit(abilities), note, fault
+    )
+
+
+def _unchecked(replay: Replay, orders: list[Order], tables: Sequence[Table]) -> Choice:
+    used = orders_by_pair(orders).keys()
+
+    def remoteness(table: Table) -> tuple[int, bool, bool, int, int]:
+        distance, unseen = table.distance(replay.base_build), len(used - table.abilities.keys())
+        return distance, is_shipped(table), _of_another_expansion(table, replay), unseen, -table.games
+
+    table = min(tables, key=remoteness)
+    standard = replay.mode in STANDARD_MODES
+    abilities = {pair: entry for pair, entry in table.abilities.items() if standard or not entry.product}
+    return Choice(table, abilities, None, f"no tracker events to check ability table {table.name} with")
 
 
 def choose_table(
     replay: Replay, steps: list[Step], orders: list[Order], truth: Truth | None, tables: Sequence[Table]
 ) -> Choice:
-    """The table to name this game's orders with. Raises TableError where none fits."""
-    build = replay.base_build
+    """The table to name this game's orders with. Raises TableError where none fits.
+
+    Without `truth`, it goes by the build and the pairs in use alone.
+    """
     if truth is None:
-        used = orders_by_pair(orders).keys()
-        table = min(
-            tables, key=lambda t: (t.distance(build), is_shipped(t), len(used - t.abilities.keys()), -t.games)
-        )
-        return Choice(
-            table, table.abilities, None, f"no tracker events to check ability table {table.name} with"
-        )
+        return _unchecked(replay, orders, tables)
     game = _Game(replay, steps, orders, truth)
     failed = []
-    for table in _candidates(game, build, tables):
-        fit = game.fit(table)
-        if fit is None or fit >= LEAST_FIT:
-            contradicted = sorted(game.contradicted(table))
-            abilities = {pair: entry for pair, entry in table.abilities.items() if pair not in contradicted}
-            return Choice(table, abilities, fit, _note(table, build, contradicted))
-        failed.append((fit, table.name))
-    fit, name = max(failed)
+    for table in _candidates(game, replay, tables):
+        choice = _apply(game, replay, table)
+        if choice.fit is None or choice.fit >= LEAST_FIT:
+            return choice
+        failed.append((choice.fit, table.name, choice))
+    fit, name, best = max(failed, key=itemgetter(0, 1))
+    lacking = sorted(game.lacking(best.abilities).items(), key=lambda entry: -len(entry[1]))
+    names = ", ".join(dict.fromkeys(product for (_, product), _ in lacking[:_NAMED]))
     raise TableError(
-        f"no ability table fits this game of base build {build}: the best, {name}, explains {fit:.0%} "
-        f"of a player's births and buildings, and {LEAST_FIT:.0%} are needed; "
-        "`sc2harness discover` derives a new one"
+        f"no ability table fits this game of base build {replay.base_build}: the best, {name}, explains "
+        f"{fit:.0%} of a player's births and buildings, and {LEAST_FIT:.0%} are needed; "
+        + (f"it has no link for {names}{' and more' * (len(lacking) > _NAMED)}; " if names else "")
+        + "`sc2harness discover` derives a new one"
     )

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from functools import cache
 
 from sc2harness.model import SelectionDelta, TargetData, TargetPoint
@@ -23,6 +24,7 @@ from sc2harness.unit_types import (
 
 NEARLY_ALL = 0.9
 _FEW, _MANY = 3, 20
+_STRAY = 0.5
 _CLASSES = ("any unit", "any building", "any producer", "any add-on")
 
 
@@ -81,17 +83,26 @@ class Usage:
             return False
         known = by_hand("signatures")
         exclusive = ability.caster and ability.name not in known["shared"]
-        if exclusive and self.caster_share(ability.caster or "") < 0.5:
+        casters = (ability.caster or "", *known["stands_in"].get(ability.caster, ()))
+        if exclusive and sum(map(self.caster_share, casters)) < _STRAY:
             return True
         # Bots give add-ons no target; people do.
         if ability.target is None or ability.kind == "add_on" or ability.name in known["autocast"]:
             return False
+        if ability.name in known["point_or_unit"]:
+            return self.target_share("point", "unit") < _STRAY
         if self.aim == "own building" and ability.target in ("point", "point or unit"):
             return True
         # Only many commands show that an ability takes a point but never a unit, or the reverse.
         exact = ability.target in ("none", "data") or (ability.support >= _MANY and not ability.product)
         labels = (ability.target,) if exact and ability.target != "point or unit" else ("point", "unit")
-        return self.target_share(*labels) < 0.5
+        return self.target_share(*labels) < _STRAY
+
+
+def made_at(section: str, product: str) -> str | None:
+    """The building that `section` of the signatures gives for a unit or an upgrade."""
+    places: dict[str, list[str]] = by_hand("signatures")[section]
+    return next((at for at, names in places.items() if any(fnmatchcase(product, n) for n in names)), None)
 
 
 @cache
@@ -105,6 +116,7 @@ def _caster_labels(unit_type: str) -> tuple[str, ...]:
 
 
 def _target_labels(order: Order, truth: Truth) -> tuple[str, ...]:
+    """Empty for a unit of one's own that the tracker lacks, as it may in a resumed game."""
     target = order.target
     if target is None:
         return ("none",)
@@ -116,6 +128,8 @@ def _target_labels(order: Order, truth: Truth) -> tuple[str, ...]:
         return "unit", "minerals" if is_mineral_field(name) else "geyser" if is_geyser(name) else "neutral"
     if target.player_id != order.player_id:
         return "unit", "enemy"
+    if not unit:
+        return ()
     return "unit", "own building" if is_building(name) else "own unit", f"own {family(name)}"
 
 
@@ -137,10 +151,10 @@ def read_usage(file: str, grouped: dict[Pair, list[Order]], truth: Truth, sample
         for order in first[:: len(first) // sample + 1]:
             before = order.loop - 1
             types = {unit.type_at(before) for tag in order.selection if (unit := truth.unit(tag, before))}
-            if types:
+            if types and (targets := _target_labels(order, truth)):
                 usage.sampled += 1
                 usage.casters.update({label for name in types for label in _caster_labels(name)})
-                usage.targets.update(_target_labels(order, truth))
+                usage.targets.update(targets)
     return usages
 
 

@@ -4,14 +4,17 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from sc2harness.errors import TableError
-from sc2harness.tables.constants import DATA, constants_for
+from sc2harness.tables.constants import Balance, balance_for, constants_for
 from sc2harness.tables.files import read_table, write_tables
+from sc2harness.tables.history import DATA
 from sc2harness.tables.model import Ability, Constants, Table
 
 __all__ = [
     "Ability",
+    "Balance",
     "Constants",
     "Table",
+    "balance_for",
     "constants_for",
     "is_shipped",
     "load_tables",

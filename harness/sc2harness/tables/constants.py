@@ -1,68 +1,149 @@
-"""The constants of one build.
+"""The constants of one game, each with where it comes from."""
 
-The surest comes first: firmly measured in its own games, or in the nearest build with the same
-balance; entered by hand; measured in any other build, or with few votes.
-"""
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import lru_cache
+from typing import Literal
 
-import tomllib
-from functools import cache, lru_cache
-from pathlib import Path
-from typing import Any
+from sc2harness.model import Expansion
+from sc2harness.tables.history import Patch, by_hand, choose_patch, patches, patches_of_table
+from sc2harness.tables.model import Constants, Key, Measurement, Quantity, Table, Values, values_text
 
-from sc2harness.tables.model import Constants, Measurement, Table
+__all__ = ["Balance", "Constant", "balance_for", "by_hand", "constants_for", "constants_on"]
 
 _CONFLICTS = 3
 
-DATA = Path(__file__).parent / "data"
+
+@dataclass(frozen=True, slots=True)
+class Constant:
+    """`votes` and `base_build` belong to a measurement. `source` says it all in words."""
+
+    quantity: Quantity
+    subject: str
+    values: Values
+    origin: Literal["measured", "carried", "entered", "fitted"]
+    source: str
+    votes: int | None = None
+    base_build: int | None = None
 
 
-@cache
-def by_hand(name: str) -> dict[str, Any]:
-    return tomllib.loads((DATA / "by_hand" / f"{name}.toml").read_text(encoding="utf-8"))
+@dataclass(frozen=True, slots=True)
+class Balance:
+    """The constants of a game, the patch that they are those of, and what tells that it is this patch."""
+
+    patch: str
+    chosen_by: str
+    table: str
+    constants: tuple[Constant, ...]
 
 
-def _take(constants: Constants, found: Measurement) -> None:
-    if found.quantity == "price":
-        constants.prices[found.subject] = (found.values[0], found.values[1])
-    elif found.quantity == "supply":
-        constants.supply[found.subject] = found.values[0]
-    elif found.quantity == "loops":
-        constants.loops[found.subject] = round(found.values[0])
-    else:
-        constants.rules[found.subject] = found.values[0]
+@dataclass(frozen=True, slots=True)
+class _Witness:
+    """A measurement, as made on one of its builds."""
+
+    table: Table
+    base_build: int
+    found: Measurement
+
+    def patches(self) -> Sequence[Patch]:
+        """Where balance changed within the build, the value tells on which side it was measured."""
+        possible = patches_of_table(self.table, self.base_build)
+        return [patch for patch in possible if not patch.denies(self.found)] or possible
+
+    def speaks_for(self, patch: Patch) -> bool:
+        """Whether no known change of this constant lies between it and `patch`."""
+        key = self.found.key
+        return any(own.entries.get(key) == patch.entries.get(key) for own in self.patches())
+
+
+def _lenders(chosen: Table, patch: Patch, tables: Sequence[Table]) -> list[Table]:
+    """All but the tables that differ from the chosen one where no known patch does, as a mod's would."""
+    own = {m.key: m.values for m in chosen.measurements if m.firm and m.key not in patch.entries}
+
+    def conflicts(table: Table) -> int:
+        return sum(own.get(m.key, m.values) != m.values for m in table.measurements if m.firm)
+
+    return [chosen, *(table for table in tables if table is not chosen and conflicts(table) < _CONFLICTS)]
+
+
+def _measured(witness: _Witness, here: bool, patch: Patch) -> Constant:
+    found, build = witness.found, witness.base_build
+    source = f"votes {found.votes}, on build {build}" + ("" if found.firm else "; too few to be sure")
+    if patch.denies(found):
+        source += f"; replaces {values_text(patch.entries[found.key].values)}, entered by hand"
+    origin: Literal["measured", "carried"] = "measured" if here else "carried"
+    return Constant(*found.key, found.values, origin, source, found.votes, build)
+
+
+def _settle(key: Key, witnesses: list[_Witness], base_build: int, chosen: Table, patch: Patch) -> Constant:
+    """The first of: a firm measurement that holds on this patch, an entry by hand, any other measurement."""
+
+    def remoteness(witness: _Witness) -> tuple[bool, bool, int]:
+        return not witness.found.firm, witness.table is not chosen, abs(witness.base_build - base_build)
+
+    witnesses = sorted(witnesses, key=remoteness)
+    for witness in witnesses:
+        trusted = witness.found.firm and (witness.table is chosen or not patch.denies(witness.found))
+        if trusted and witness.speaks_for(patch):
+            return _measured(witness, witness.table is chosen and witness.base_build == base_build, patch)
+    if not (entry := patch.entries.get(key)):
+        return _measured(witnesses[0], False, patch)
+    source = f"since {patches()[entry.since].name}, from {entry.source}"
+    if own := next((w for w in witnesses if w.table is chosen and w.found.firm), None):
+        source += (
+            f"; {values_text(own.found.values)} was measured on build {own.base_build}, on another patch"
+        )
+    return Constant(*key, entry.values, "entered", source)
 
 
 @lru_cache(maxsize=64)
-def constants_for(base_build: int, chosen: Table, tables: tuple[Table, ...]) -> Constants:
+def constants_on(
+    patch: Patch, base_build: int, chosen: Table, tables: tuple[Table, ...]
+) -> dict[Key, Constant]:
+    witnesses: dict[Key, list[_Witness]] = defaultdict(list, {key: [] for key in patch.entries})
+    lenders = _lenders(chosen, patch, tables)
+    for table in lenders:
+        for found in table.measurements:
+            nearest = min(found.base_builds, key=lambda build: abs(build - base_build))
+            witnesses[found.key].append(_Witness(table, nearest, found))
+    settled = {key: _settle(key, witnesses[key], base_build, chosen, patch) for key in sorted(witnesses)}
+    for name, value in by_hand("fitted")["rules"].items():
+        settled.setdefault(("rule", name), Constant("rule", name, (value,), "fitted", "chosen for accuracy"))
+    return settled
+
+
+def balance_for(
+    base_build: int,
+    chosen: Table,
+    tables: tuple[Table, ...],
+    played_at: datetime | None = None,
+    expansion: Expansion | None = None,
+) -> Balance:
     """`chosen` is the table that fits the game; its measurements go before those of the other `tables`."""
+    patch, reason = choose_patch(base_build, chosen, played_at, expansion)
+    settled = constants_on(patch, base_build, chosen, tables)
+    return Balance(patch.name, reason, chosen.name, tuple(settled.values()))
 
-    def nearness(entry: tuple[Table, Measurement]) -> tuple[bool, int, int]:
-        table, found = entry
-        return table is chosen, -min(abs(build - base_build) for build in found.base_builds), found.votes
 
-    own = {(found.quantity, found.subject): found.values for found in chosen.measurements if found.firm}
-
-    def same_balance(table: Table) -> bool:
-        """A map can bring the balance of another patch, so a near build is not always a like one."""
-        firm = (found for found in table.measurements if found.firm)
-        conflicts = sum(
-            own.get((found.quantity, found.subject), found.values) != found.values for found in firm
-        )
-        return table is chosen or conflicts < _CONFLICTS
-
-    alike = set(filter(same_balance, tables))
-    measured = sorted(((table, found) for table in tables for found in table.measurements), key=nearness)
-    constants = Constants({}, {}, {}, dict(by_hand("fitted")["rules"]))
-    # Later values replace earlier ones, so the weakest come first.
-    for _, found in sorted(measured, key=lambda entry: entry[1].firm):
-        _take(constants, found)
-    for period in by_hand("rules")["period"]:
-        if period["from_build"] <= base_build:
-            constants.rules.update(period.get("rules", {}))
-            constants.loops.update(period.get("loops", {}))
-            constants.supply.update(period.get("supply", {}))
-            constants.prices.update({name: (m, g) for name, (m, g) in period.get("prices", {}).items()})
-    for table, found in measured:
-        if found.firm and table in alike:
-            _take(constants, found)
+def constants_for(
+    base_build: int,
+    chosen: Table,
+    tables: tuple[Table, ...],
+    played_at: datetime | None = None,
+    expansion: Expansion | None = None,
+) -> Constants:
+    """The bare values of `balance_for`, as an emulator is given them."""
+    constants = Constants({}, {}, {}, {})
+    for constant in balance_for(base_build, chosen, tables, played_at, expansion).constants:
+        subject, first = constant.subject, constant.values[0]
+        if constant.quantity == "price":
+            constants.prices[subject] = (first, constant.values[1])
+        elif constant.quantity == "supply":
+            constants.supply[subject] = first
+        elif constant.quantity == "loops":
+            constants.loops[subject] = round(first)
+        else:
+            constants.rules[subject] = first
     return constants

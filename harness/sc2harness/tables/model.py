@@ -13,8 +13,30 @@ Kind: TypeAlias = Literal[
 
 Aim: TypeAlias = Literal["none", "point", "unit", "own building", "point or unit", "data"]
 Quantity: TypeAlias = Literal["price", "supply", "loops", "rule"]
+Key: TypeAlias = tuple[Quantity, str]
+"""A constant: its quantity and its subject."""
 
+Values: TypeAlias = tuple[float, ...]
+
+_VERBS = {
+    "train": "Train",
+    "larva": "Train",
+    "warp_in": "WarpIn",
+    "build": "Build",
+    "add_on": "Build",
+    "morph": "Morph",
+    "building_morph": "Morph",
+    "research": "Research",
+}
 _FIRM_VOTES: dict[Quantity, int] = {"price": 3, "supply": 4, "loops": 2, "rule": 1}
+
+
+def order_name(kind: str, product: str) -> str:
+    return _VERBS[kind] + product[:1].upper() + product[1:]
+
+
+def values_text(values: Values) -> str:
+    return "/".join(f"{value:g}" for value in values)
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,8 +80,12 @@ class Measurement:
     base_builds: tuple[int, ...]
 
     @property
+    def key(self) -> Key:
+        return self.quantity, self.subject
+
+    @property
     def firm(self) -> bool:
-        """Whether it has more votes than coincidence was seen to give a wrong value."""
+        """`discover` writes no other, but the tables of the first release also hold mere guesses."""
         return self.votes >= _FIRM_VOTES[self.quantity]
 
 
