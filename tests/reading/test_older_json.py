@@ -86,6 +86,11 @@ def test_an_event_of_unknown_name_is_not_dropped(stream, name):
         source(document).load()
 
 
+def test_whole_numbers_with_a_point():
+    document = json_game(GAME)
+    assert source(json.loads(json.dumps(document), parse_int=float)).load() == source(document).load()
+
+
 @pytest.mark.corpus
 @pytest.mark.parametrize("name", ["odd/observers", "odd/team-2v2"])
 def test_real_players_are_found_by_what_their_users_select(name):

@@ -207,15 +207,20 @@ class _Leave(GameRecord):
         return model.UserLeft(self.loop, self.userid.user_id)
 
 
+def _decoder(kind: type[Struct]) -> msgspec.json.Decoder[Any]:
+    """Not strict, because a game that has been through a data frame has 12.0 for 12."""
+    return msgspec.json.Decoder(kind, strict=False)
+
+
 GAME_RECORDS: dict[str, msgspec.json.Decoder[Any]] = {
-    "SelectionDelta": msgspec.json.Decoder(_SelectionDelta),
-    "ControlGroupUpdate": msgspec.json.Decoder(_GroupUpdate),
-    "Cmd": msgspec.json.Decoder(_Command),
-    "CommandManagerState": msgspec.json.Decoder(_Repeat),
-    "CmdUpdateTargetPoint": msgspec.json.Decoder(_RetargetPoint),
-    "CmdUpdateTargetUnit": msgspec.json.Decoder(_RetargetUnit),
-    "CameraUpdate": msgspec.json.Decoder(_Camera),
-    "GameUserLeave": msgspec.json.Decoder(_Leave),
+    "SelectionDelta": _decoder(_SelectionDelta),
+    "ControlGroupUpdate": _decoder(_GroupUpdate),
+    "Cmd": _decoder(_Command),
+    "CommandManagerState": _decoder(_Repeat),
+    "CmdUpdateTargetPoint": _decoder(_RetargetPoint),
+    "CmdUpdateTargetUnit": _decoder(_RetargetUnit),
+    "CameraUpdate": _decoder(_Camera),
+    "GameUserLeave": _decoder(_Leave),
 }
 """Each gives a GameRecord."""
 
@@ -238,6 +243,6 @@ def _tracker_record(name: str, paths: list[str]) -> type[Struct]:
 def tracker_reader(name: str) -> Callable[[int, msgspec.Raw], tracker_events.Record]:
     build, listed = tracker_events.RECIPES[name]
     paths = listed.split()
-    decode = msgspec.json.Decoder(_tracker_record(name, paths)).decode
+    decode = _decoder(_tracker_record(name, paths)).decode
     values = attrgetter(*(path.rstrip("?") for path in paths))
     return lambda loop, raw: build(loop, *values(decode(raw)))

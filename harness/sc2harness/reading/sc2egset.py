@@ -60,7 +60,7 @@ class _Game(Struct, rename="camel"):
 
 def _parse(data: bytes, file: str, kind: type[T]) -> T:
     try:
-        return msgspec.json.decode(data, type=kind)
+        return msgspec.json.decode(data, type=kind, strict=False)
     except RecursionError:
         raise TooLargeError(file, "the JSON is nested too deeply") from None
     except msgspec.ValidationError as error:
