@@ -1,6 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
 from sc2harness.pytest_plugin.snapshots import checked_snapshot
+from tests.support.samples import sample
 from tests.support.script import Script
 
 _TESTS = """
@@ -38,3 +41,9 @@ def test_an_update_neither_records_nor_deletes_a_game_with_violations(pytester, 
 def test_a_game_with_nothing_to_check_is_refused():
     with pytest.raises(pytest.fail.Exception, match="no player made a selection"):
         checked_snapshot(Script().player("Zerg").script.replay(100))
+
+
+def test_a_game_that_lacks_a_player_is_refused():
+    game = sample("Zerg", "Terran")
+    with pytest.raises(pytest.fail.Exception, match="player 2 is matched to no user"):
+        checked_snapshot(replace(game, players=game.players[:1]))

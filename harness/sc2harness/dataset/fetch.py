@@ -91,6 +91,7 @@ def _download(address: str) -> bytes:
         try:
             return _get(address)
         except requests.HTTPError as error:
+            assert error.response is not None
             asked = _wait_asked(error.response)
             if asked is None and error.response.status_code not in _PASSING_STATUSES:
                 raise

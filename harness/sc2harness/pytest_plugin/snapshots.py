@@ -15,6 +15,7 @@ from sc2harness.game import Game
 from sc2harness.model import Replay
 from sc2harness.reports.snapshot import selection_snapshot
 from sc2harness.validation.selections import verify_selections
+from sc2harness.validation.wholeness import missing_parts
 
 _NAME_BYTES = 100
 
@@ -62,8 +63,9 @@ def checked_snapshot(replay: Replay, stored: SnapshotAssertion | None = None) ->
     assertion as `stored`, or else an update deletes the game's old snapshot as unused.
     """
     __tracebackhide__ = True
-    results = verify_selections(Game(replay))
-    problems = [
+    game = Game(replay)
+    results = verify_selections(game)
+    problems = missing_parts(game, replay.loops) + [
         f"player {player_id}, violations: {result.violations}; the first is {result.findings[0]}"
         for player_id, result in results.items()
         if result.violations
