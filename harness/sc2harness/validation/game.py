@@ -172,4 +172,7 @@ def validate_game(game: Game, options: Options) -> GameResult:
     ]
     fit = None if choice.fit is None else round(choice.fit, 4)
     result = replace(result, table=TableFit(choice.table.name, fit, choice.note))
-    return _verdict(result, players, "; ".join(idle.values())) if idle else concluded(result, players)
+    result = _verdict(result, players, "; ".join(idle.values())) if idle else concluded(result, players)
+    if choice.fault and result.status == "failed":
+        return replace(result, reason=f"{choice.fault}; {result.reason}")
+    return result
