@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from sc2harness.multitask import measure_multitasking
     from sc2harness.production import read_production
     from sc2harness.reading import find_games, load
+    from sc2harness.reading.info import game_info
     from sc2harness.truth import read_truth
     from sc2harness.validation import Options, Tolerance, validate
     from sc2harness.validation.exports import export_players, validate_export
@@ -29,6 +30,7 @@ __all__ = [
     "diagnose",
     "export_players",
     "find_games",
+    "game_info",
     "judge_table",
     "load",
     "measure_multitasking",
@@ -50,6 +52,7 @@ _HOMES = {
     "multitask": ("measure_multitasking",),
     "production": ("read_production",),
     "reading": ("find_games", "load"),
+    "reading.info": ("game_info",),
     "truth": ("read_truth",),
     "validation": ("Options", "Tolerance", "validate"),
     "validation.exports": ("export_players", "validate_export"),

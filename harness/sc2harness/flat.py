@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import fields, is_dataclass
 from typing import Any
 
-from sc2harness.model import Replay
+from sc2harness.selections.history import SelectionHistory, SelectionState
 
 Row = dict[str, Any]
 
-_ROW_LISTS = ("players", "rules", "entries", "units")
+_ROW_LISTS = ("players", "rules", "differences", "units")
 """A record with one of these lists gives a row for each of its items."""
+_PROPERTIES = ("name", "product", "seconds")
 
 
 def to_rows(result: object) -> list[Row]:
@@ -38,9 +39,9 @@ def _record(value: object) -> dict[Any, Any] | None:
 
 
 def _rows(result: Any) -> Iterator[Row]:
-    record = _record(result.changes() if callable(getattr(result, "changes", None)) else result)
+    record = _record(result)
     if record is None:
-        items = result.changes() if hasattr(result, "changes") else result
+        items = result.changes() if isinstance(result, SelectionHistory) else result
         if isinstance(items, str | bytes) or not isinstance(items, Iterable):
             raise TypeError(
                 f"to_rows takes a result of sc2harness or a list of them, not {type(result).__name__}"
@@ -48,12 +49,11 @@ def _rows(result: Any) -> Iterator[Row]:
         yield from (row for item in items for row in _rows(item))
     elif record and all(isinstance(key, int) for key in record):
         yield from ({"player_id": key} | row for key, value in record.items() for row in _rows(value))
-    elif "active" in record and "user_id" in record and "loop" in record:
+    elif isinstance(result, SelectionState):
         for group, units in enumerate([*record.pop("groups"), record.pop("active")]):
             yield from (record | {"group": group} | row for row in _rows(units))
     else:
-        if isinstance(result, Replay):
-            record |= {"seconds": result.seconds}
+        record |= {name: getattr(result, name) for name in _PROPERTIES if hasattr(result, name)}
         name = next((name for name in _ROW_LISTS if isinstance(record.get(name), list | tuple)), None)
         items = record.pop(name) if name else ()
         own = dict(_cells(record))

@@ -27,8 +27,12 @@ class Game:
 
     @cached_property
     def truth(self) -> Truth | None:
-        events = self.replay.tracker_events
-        return None if events is None else read_truth(events)
+        if self.replay.tracker_events is None:
+            return None
+        truth = read_truth(self.replay.tracker_events)
+        # A player of whom the tracker says nothing is a fault of the file, and not of the one who asks.
+        truth.player_ids.update(player.player_id for player in self.replay.players)
+        return truth
 
     @cached_property
     def selections(self) -> SelectionHistory:

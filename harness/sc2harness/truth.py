@@ -2,11 +2,13 @@
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from math import hypot
 from operator import attrgetter
 
 from sc2harness import model
+from sc2harness.errors import ConfigError
 from sc2harness.unit_types import COUNTED, base_type
 
 _COSMETIC_UPGRADES = ("Spray", "Reward", "GameHeart")
@@ -61,6 +63,14 @@ class Truth:
     stats: dict[int, list[model.PlayerStats]] = field(default_factory=lambda: defaultdict(list))
     lives: dict[int, list[Unit]] = field(default_factory=dict)
     """By tag. A tag has several lives where a hero is revived."""
+    player_ids: set[int] = field(default_factory=set)
+    """Those that may be asked about. 0 owns what is neutral."""
+
+    def _require(self, player_id: int) -> None:
+        if self.player_ids and player_id not in self.player_ids:
+            raise ConfigError(
+                f"there is no player {player_id!r}; the players are {sorted(self.player_ids - {0})}"
+            )
 
     def unit(self, unit_tag: int, loop: int) -> Unit | None:
         """The life of this tag that had last begun by `loop`, or else its first."""
@@ -73,6 +83,7 @@ class Truth:
 
     def owned_at(self, player_id: int, loop: int) -> list[Unit]:
         """The player's living units and buildings, finished or not."""
+        self._require(player_id)
         return [unit for unit in self.units if unit.alive_at(loop) and unit.owner_at(loop) == player_id]
 
     def counted_at(self, player_id: int, loop: int) -> Counter[str]:
@@ -85,10 +96,11 @@ class Truth:
         )
 
     def upgrades_at(self, player_id: int, loop: int) -> set[str]:
+        self._require(player_id)
         return {done.upgrade for done in self.upgrades if done.player_id == player_id and done.loop <= loop}
 
     def resources_at(self, player_id: int, loop: int) -> model.PlayerStats | None:
-        """The latest sample. The tracker takes one every 160 loops."""
+        """The latest sample, or None if there is none. The tracker takes one every 160 loops."""
         samples = self.stats.get(player_id, [])
         after = bisect_right(samples, loop, key=attrgetter("loop"))
         return samples[after - 1] if after else None
@@ -136,6 +148,8 @@ def _mark_hallucinations(units: list[Unit]) -> None:
 
 
 def read_truth(tracker_events: list[model.TrackerEvent]) -> Truth:
+    if isinstance(tracker_events, str) or not isinstance(tracker_events, Iterable):
+        raise TypeError(f"read_truth takes replay.tracker_events, not {type(tracker_events).__name__}")
     truth = Truth()
     latest: dict[int, Unit] = {}
     for event in tracker_events:
@@ -158,6 +172,7 @@ def read_truth(tracker_events: list[model.TrackerEvent]) -> Truth:
                 unit.owners.append((event.loop, event.player_id))
             elif unit.finished_loop is None:
                 unit.finished_loop = event.loop
+    truth.player_ids = {*truth.stats, *(owner for unit in truth.units for _, owner in unit.owners)}
     if not any(unit.creator_ability for unit in truth.units):
         _mark_hallucinations(truth.units)
     return truth

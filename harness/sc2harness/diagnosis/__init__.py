@@ -50,5 +50,5 @@ def conclude(games: Iterable[Examined]) -> Diagnosis:
 
 def diagnose(replays: Replay | Iterable[Replay], options: Options | None = None) -> Diagnosis:
     """Judges each rule of `options.emulator` over all the games together. Tolerances play no part."""
-    each = [replays] if isinstance(replays, Replay) else replays
+    each = replays if isinstance(replays, Iterable) else [replays]
     return conclude(examine_replay(replay, options or Options()) for replay in each)

@@ -40,6 +40,8 @@ def game_info(source: Source, quick: bool = False) -> GameInfo:
 
     With `quick` it reads no events, and what only they can tell is left empty.
     """
+    if not isinstance(source, Source):
+        raise TypeError(f"expected a Source, as find_games(paths) lists, not {type(source).__name__}")
     try:
         replay = source.outline() if quick else source.load()
     except UnreadableError as error:
