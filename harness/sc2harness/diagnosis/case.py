@@ -11,6 +11,8 @@ from sc2harness.truth import Truth
 from sc2harness.validation import briefing
 
 CREDIT = 1_000_000
+OPENING_LOOPS = 8064
+"""6:00. Later, fights disturb the mining too much."""
 _MULE_DROP_LOOPS = 100
 _COSTLY = ("ChronoBoost", "MULE", "SupplyDrop", "ArmNuke")
 

@@ -6,8 +6,9 @@ from typing import Literal
 from sc2harness.diagnosis.case import Case, read_case
 from sc2harness.diagnosis.evidence import Evidence, Notes, pool
 from sc2harness.diagnosis.flights import read_flights
+from sc2harness.diagnosis.income import Stretch, read_stretches
 from sc2harness.diagnosis.observed import observe
-from sc2harness.diagnosis.opening import Stretch, read_stretches, try_opening
+from sc2harness.diagnosis.opening import try_opening
 from sc2harness.diagnosis.outcomes import read_outcomes
 from sc2harness.diagnosis.speeds import Flier, observe_speeds, try_speeds
 from sc2harness.diagnosis.trials import Trials
@@ -85,7 +86,7 @@ def examine(game: Game, options: Options) -> Examined:
     if game.replay.mode not in STANDARD_MODES:
         return Examined(GameNote(file, "skipped", f"its mode, {game.replay.mode}, has rules of its own"))
     evidence: Evidence = {}
-    reason = "none of the players to check made anything"
+    reason = f"no {' or '.join(options.players) or 'human or bot'} player made anything"
     try:
         for player in prepare(game, options):
             try:

@@ -80,7 +80,7 @@ def _status(values: Counter[float], true: float, tolerance: float, least: int) -
     outside = max(0, int((len(ordered) - _SURE * sqrt(len(ordered))) / 2))
     low, high, off = ordered[outside], ordered[-1 - outside], median(ordered)
     if abs(off) > tolerance:
-        return "wrong" if low > tolerance / 2 or high < -tolerance / 2 else "unchecked"
+        return "wrong" if max(low, -high) > tolerance / 3 else "unchecked"
     return "right" if max(-low, high) <= 2 * tolerance else "unchecked"
 
 

@@ -51,7 +51,7 @@ def _times(case: Case, notes: Notes) -> None:
 
 
 def _chrono(case: Case, notes: Notes) -> None:
-    """Work that one boost covers wholly shows its speed. Work that holds a whole boost, its length."""
+    """Work that ends within a boost shows its speed. Work that holds a whole boost, its length."""
     boosts = defaultdict(list)
     for boost in case.boosts:
         boosts[boost.building_tag].append(boost.loop)
@@ -62,8 +62,9 @@ def _chrono(case: Case, notes: Notes) -> None:
         if not plain or not end or row.kind not in ("train", "research"):
             continue
         near = [loop for loop in boosts.get(row.producer_tag or 0, ()) if start - _LONGEST_BOOST < loop < end]
-        if near and end - _SHORTEST_BOOST <= near[-1] <= start:
-            notes.true("chrono", "speed", round(plain / (end - start), 2))
+        boosted = end - max(start, near[0]) if len(near) == 1 else 0
+        if boosted >= _SHORTEST_BOOST / 2 and end - near[0] <= _SHORTEST_BOOST:
+            notes.true("chrono", "speed", round(1 + (plain - (end - start)) / boosted, 2))
         elif gain and len(near) == 1 and start <= near[0] <= end - _LONGEST_BOOST:
             notes.true("chrono", "duration", round((plain - (end - start)) / gain))
 
@@ -131,7 +132,8 @@ def observe(case: Case, player: Player, truth: Truth, effects: list[Effect], not
     for purchase in case.purchases:
         product = purchase.row.product
         if product not in ("Archon", "WarpGate") and not product.startswith("CreepTumor"):
-            notes.tally("mineral_price", product), notes.tally("gas_price", product)
+            notes.tally("mineral_price", product)
+            notes.tally("gas_price", product)
             if base_type(product) in COUNTED:
                 notes.tally("supply", product)
     _times(case, notes)

@@ -14,7 +14,10 @@ from sc2harness.unit_types import COUNTED, SUPPLY_PROVIDERS, base_type, family, 
 from sc2harness.validation.playing import Prediction
 
 _PRICES = {"mineral_price": "minerals", "gas_price": "gas"}
+_PRICE_GRAIN = 5
 _NEARBY_TICKS = 8
+_LENGTH_SLACK = 8
+"""A boost's length comes from four times and a quotient, so a step's rounding grows this much."""
 _LEAST_PRICE = 12
 """A smaller drop of the bank is a ripple in the income."""
 
@@ -29,7 +32,7 @@ class _Till:
             if models(replies, resource):
                 self._earnings[kind] = Earnings(series(replies, resource), self._busy)
             else:
-                notes.unjudged((kind,), f"the emulator does not model {resource}")
+                notes.unjudged((kind,), f"the emulator shows no {resource}")
 
     def took(self, loop: int, product: str, events: int = 1) -> dict[str, tuple[float, float]] | None:
         """Each price that can be told, with the ripple of the income. None if more than `events` are near."""
@@ -47,7 +50,8 @@ class _Till:
 
     def note(self, purchase: Purchase, prices: dict[str, tuple[float, float]] | None) -> None:
         for kind, (price, ripple) in (prices or {}).items():
-            self._notes.emulated(kind, purchase.row.product, round(price), purchase.order.loop, round(ripple))
+            shown = _PRICE_GRAIN * round(price / _PRICE_GRAIN)
+            self._notes.emulated(kind, purchase.row.product, shown, purchase.order.loop, round(ripple))
 
 
 def _paid(prices: dict[str, tuple[float, float]] | None) -> bool:
@@ -91,7 +95,7 @@ def _times(trials: list[Trial], step: int, notes: Notes, case: Case) -> None:
 def _chrono(boosted: list[tuple[Trial, float, int]], slack: int, notes: Notes) -> None:
     """Against the emulator's own plain time: a Probe is boosted throughout, and long work for one boost."""
     if boosted and all(abs(plain - took) <= slack for _, plain, took in boosted):
-        notes.unjudged(("chrono",), "the emulator does not model chrono boost")
+        notes.unjudged(("chrono",), "a boost changes nothing in the emulator")
         return
     speeds = [
         (trial, plain / took, slack / took) for trial, plain, took in boosted if trial.product == "Probe"
@@ -102,7 +106,7 @@ def _chrono(boosted: list[tuple[Trial, float, int]], slack: int, notes: Notes) -
         for trial, plain, took in boosted:
             if trial.product != "Probe":
                 lasted = round((plain - took) / gain)
-                notes.emulated("chrono", "duration", lasted, trial.purchase.order.loop, slack * 8)
+                notes.emulated("chrono", "duration", lasted, trial.purchase.order.loop, slack * _LENGTH_SLACK)
 
 
 def _supply(trials: list[Trial], replies: Prediction, notes: Notes) -> None:
@@ -154,4 +158,4 @@ def read_outcomes(case: Case, trials: Trials, replies: Prediction, notes: Notes)
         _supply(answered, replies, notes)
         _supply_provided(trials, replies, notes, case.setup.constants.rules["max_supply"])
     else:
-        notes.unjudged(("supply", "supply_cap"), "the emulator does not model supply")
+        notes.unjudged(("supply", "supply_cap"), "the emulator shows no supply")

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from math import gcd
 from operator import attrgetter
 
+from sc2harness.diagnosis.case import CREDIT
 from sc2harness.emulator import protocol
 from sc2harness.emulator.protocol import Input
 from sc2harness.orders import Order
@@ -42,12 +43,12 @@ def series(prediction: Prediction, name: str) -> list[float]:
 
 
 def models(prediction: Prediction, aspect: str) -> bool:
-    """Whether the emulator keeps this part of the bank: as it declares, or as any change in it shows."""
+    """Whether the emulator keeps this part of the bank: as it declares, or as its replies show."""
     declared = prediction.declaration.models
     if declared is not None and aspect not in declared:
         return False
     values = series(prediction, "supply_used" if aspect == "supply" else aspect)
-    return min(values) != max(values)
+    return min(values) != max(values) or values[0] >= CREDIT
 
 
 class Earnings:

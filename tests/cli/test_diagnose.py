@@ -1,0 +1,84 @@
+import json
+import re
+import shlex
+
+import pytest
+from junitparser import JUnitXml
+from typer.testing import CliRunner
+
+from sc2harness.cli import app
+from tests.support.corpus import REPLAYS, SCRIPTED
+
+ROOT = REPLAYS.parent
+SLOW = ("--emulator", "tests.support.broken:slow_workers")
+
+
+def run(*arguments):
+    return CliRunner().invoke(app, ["diagnose", "--jobs", "0", *map(str, arguments)])
+
+
+def test_the_json_has_the_rule_with_both_values_and_an_example():
+    result = run(SCRIPTED, *SLOW, "--players", "Protoss", "--format", "json")
+    document = json.loads(result.stdout)
+    (rule,) = [rule for rule in document["rules"] if rule["status"] == "wrong"]
+    example = {"file": str(SCRIPTED / "protoss-zerg.SC2Replay"), "player_id": 1, "loop": 16}
+    assert (result.exit_code, document["format"], document["verdict"]) == (1, 1, "failed")
+    assert rule.items() >= {"kind": "time", "subject": "Probe", "race": "Protoss", "example": example}.items()
+    assert (rule["true"], rule["emulated"], rule["true_from"]) == (272, 299, "replays")
+
+
+def test_junit_is_red_for_exactly_the_wrong_rules():
+    (suite,) = JUnitXml.fromstring(run(SCRIPTED, *SLOW, "--format", "junit").stdout_bytes)
+    red = {case.name for case in suite if not case.is_passed and not case.is_skipped}
+    assert red == {"Protoss time Probe", "Terran time SCV", "Zerg time Drone"}
+
+
+@pytest.mark.parametrize("output", ["text", "json", "junit"])
+def test_nothing_judged_exits_with_2(output):
+    result = run(SCRIPTED, "--until", "0:05", "--format", output)
+    assert (result.exit_code, "nothing checked" in result.stdout) == (2, True)
+
+
+def test_an_unreadable_file_fails_the_run(tmp_path):
+    (tmp_path / "bad.SC2Replay").write_bytes(b"MPQ")
+    result = run(SCRIPTED, tmp_path)
+    assert (result.exit_code, "bad.SC2Replay: unreadable" in result.stdout) == (1, True)
+
+
+@pytest.mark.heavy
+def test_workers_and_a_cluster_give_the_same_output():
+    distributed = pytest.importorskip("distributed")
+    here = {
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+        "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
+    }
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=1, **here) as cluster:
+        outputs = [
+            CliRunner().invoke(app, ["diagnose", str(SCRIPTED), "--all", *how]).stdout
+            for how in (["-j", "0"], ["-j", "2"], ["--scheduler", cluster.scheduler_address])
+        ]
+    assert (len(set(outputs)), "Verdict: passed" in outputs[0]) == (1, True)
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/diagnose.md"])
+def test_the_manuals_output_is_real(page, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    shown = re.findall(
+        r"\$ sc2harness diagnose (replays/scripted.*)\n([^$`]*)", (ROOT / page).read_text("utf-8")
+    )
+    assert shown
+    assert [run(*shlex.split(command)).stdout.replace("\\", "/") for command, _ in shown] == [
+        out for _, out in shown
+    ]
+
+
+def test_the_pytest_fixture(pytester, monkeypatch):
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    pytester.makepyfile(test_it="def test_rules(assert_sc2_rules): assert assert_sc2_rules().rules")
+    arguments = ("-p", "sc2harness", f"--sc2-replays={SCRIPTED}")
+    assert pytester.runpytest_inprocess(*arguments).ret == 0
+    broken = pytester.runpytest_inprocess(*arguments, f"--sc2-emulator={SLOW[1]}")
+    broken.assert_outcomes(failed=1)
+    broken.stdout.fnmatch_lines(["*Probe takes 299 loops; the replays say 272*"])
+    pytester.runpytest_inprocess(*arguments, "--sc2-until=0:05").assert_outcomes(failed=1)
