@@ -74,10 +74,13 @@ def test_players_keeps_one_race_in_any_matchup():
 @pytest.mark.parametrize(
     ("output_format", "shown"),
     [
-        ("text", "Not checked: minerals_given, supply_cap, supply_used, upgrades. Verdict: passed."),
-        ("json", '"not_checked": ["minerals_given", "supply_used", "supply_cap", "upgrades"]'),
-        ("csv", "minerals_given supply_used supply_cap upgrades"),
-        ("junit", 'name="not checked" value="minerals_given, supply_cap, supply_used, upgrades"'),
+        (
+            "text",
+            "Not checked: gas_given, minerals_given, supply_cap, supply_used, upgrades. Verdict: passed.",
+        ),
+        ("json", '"not_checked": ["minerals_given", "gas_given", "supply_used", "supply_cap", "upgrades"]'),
+        ("csv", "minerals_given gas_given supply_used supply_cap upgrades"),
+        ("junit", 'name="not checked" value="gas_given, minerals_given, supply_cap, supply_used, upgrades"'),
     ],
 )
 def test_every_format_says_what_was_not_checked(output_format, shown):

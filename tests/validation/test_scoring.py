@@ -82,10 +82,11 @@ def test_payments_that_empty_the_bank_still_show_a_price_that_is_too_high():
     "hide",
     [
         lambda state, loop: {"births": ()},
+        lambda state, loop: {"minerals": 0},
         lambda state, loop: {"minerals": state.minerals + 60},
         lambda state, loop: {"minerals": state.minerals or -500},
     ],
-    ids=["no births", "a cushion", "a debt that is forgiven"],
+    ids=["no births", "an empty bank", "a cushion", "a debt that is forgiven"],
 )
 def test_money_given_cannot_be_hidden(hide):
     assert "minerals_given" in failed(protoss(answering(hide, income(0.5))))

@@ -22,8 +22,9 @@ _LASTING_LOOPS = 220
 
 _MEASURES_OF = {
     "minerals": ("mineral_error", "minerals_given"),
-    "minerals_given": ("minerals_given", "gas_given"),
+    "minerals_given": ("minerals_given",),
     "gas": ("gas_error", "gas_given"),
+    "gas_given": ("gas_given",),
     "supply_used": ("supply_error",),
     "supply_cap": ("supply_cap_error",),
     "births": ("births_matched",),
@@ -44,7 +45,7 @@ class Exam:
     """Where movement is to be checked: plays it, once for the game, and tallies it up to a loop."""
 
 
-def _not_checked(prediction: Prediction) -> Iterator[str]:
+def _not_checked(prediction: Prediction, tolerances: list[Tolerance], births: int) -> Iterator[str]:
     """What the emulator's declaration leaves out, or else the optional fields that it never reported."""
     models, banks = prediction.declaration.models, prediction.banks.values()
     if models is not None:
@@ -55,8 +56,12 @@ def _not_checked(prediction: Prediction) -> Iterator[str]:
             name for name in ("supply_used", "supply_cap") if not any(getattr(b, name) for b in banks)
         )
         yield from () if prediction.upgrades else ("upgrades",)
-        # A bank that never moves keeps no books.
-        yield from () if len({bank.minerals for bank in banks}) > 1 else ("minerals_given",)
+    # A bank that never moves is given all that it spends, unless its error is let off or nothing is bought.
+    limited = {tolerance.measure for tolerance in tolerances} if births else set()
+    for name, error in (("minerals", "mineral_error"), ("gas", "gas_error")):
+        still = len({getattr(bank, name) for bank in banks}) == 1
+        if still and error not in limited and (models is None or name in models):
+            yield f"{name}_given"
     # An emulator that makes no unit has no birth to report, and misses every one.
     first, *later = prediction.units.values()
     if not prediction.births and any(n > first.get(name, 0) for units in later for name, n in units.items()):
@@ -90,7 +95,8 @@ def scored(
         return replace(result, failures=(*result.failures, str(error)))
     comparison = Comparison(actual, prediction)
     minerals, gas = (Audit(kind, setup, inputs, prediction, list(actual.ticks)) for kind in (MINERALS, GAS))
-    not_checked = tuple(sorted(_not_checked(prediction), key=list(_MEASURES_OF).index))
+    tolerances, births = in_force(limits, setup.race), comparison.scores(actual.last_loop).births
+    not_checked = tuple(sorted(_not_checked(prediction, tolerances, births), key=list(_MEASURES_OF).index))
     movement = tally.scores() if tally else None
     not_checked += ("positions",) if exam.movement and not (movement and movement.measures()) else ()
     left_out = dict.fromkeys(measure for name in not_checked for measure in _MEASURES_OF[name])
@@ -101,7 +107,6 @@ def scored(
             given |= moved.measures()
         return replace(comparison.scores(end), **given | left_out)  # type: ignore[arg-type]
 
-    tolerances = in_force(limits, setup.race)
     ends = sorted({*_WINDOWS, *(tolerance.until for tolerance in tolerances if tolerance.until is not None)})
     scores = {end: scores_to(actual.last_loop if end is None else end) for end in (None, *ends)}
     lasting = comparison.first_difference(_LASTING_LOOPS + prediction.declaration.step - 1)

@@ -59,7 +59,7 @@ DEFAULT_TOLERANCES = (
     *MOVEMENT_TOLERANCES,
 )
 
-_GIVEN = ": income is too low, or prices are too high"
+_GIVEN = ": income is too low, or prices are wrong"
 
 
 def is_share(measure: Measure) -> bool:
