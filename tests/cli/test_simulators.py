@@ -10,7 +10,7 @@ import pytest
 from jsonschema import Draft202012Validator
 from typer.testing import CliRunner
 
-from sc2harness import export_players, load, validate_export
+from sc2harness import Options, export_players, load, validate_export
 from sc2harness.cli import app
 from sc2harness.errors import DamagedError
 from tests.support import schema
@@ -139,6 +139,10 @@ def test_games_of_one_name_get_their_own_files_and_one_that_fails_gets_none():
 @pytest.fixture(scope="module")
 def exported():
     return export_players(load(PVZ))[1]
+
+
+def test_an_export_has_no_movement_to_check(exported):
+    assert validate_export(exported, Options(movement=True)).players[0].not_checked == ("positions",)
 
 
 def test_an_export_survives_a_checkout_on_windows(exported):

@@ -84,12 +84,14 @@ def export_players(replay: Replay, options: Options = _DEFAULTS) -> dict[int, by
     """
     game = Game(replay, options.tables)
     result = validate_game(game, replace(options, emulator=_nobody))
-    if result.status == "failed" or not result.table or not game.truth:
+    # These are the players whom an emulator would have been scored on.
+    declined = {player.player_id for player in result.players if player.race in player.not_checked}
+    if result.status == "failed" or not declined or not result.table or not game.truth:
         raise ExportError(result.reason or result.status, result.status == "failed")
     until = min(replay.loops, options.until or replay.loops)
     files = {}
-    for player in filter(options.wants, replay.players):
-        if player.user_ids and (exam := exam_for(game, player, until)):
+    for player in replay.players:
+        if player.player_id in declined and (exam := exam_for(game, player, until)):
             about = About(
                 1, exam.actual.last_loop, replay.loops, result.matchup, result.table, player.user_ids
             )
@@ -160,4 +162,7 @@ def validate_export(content: bytes, options: Options = _DEFAULTS, name: str = "e
         selection=SelectionResult(0, 0),
         orders=sum(isinstance(event, Order) for event in exam.inputs),
     )
-    return concluded(result, [scored(player, exam, options.emulator, options.tolerances, options.ticks)])
+    player = scored(player, exam, options.emulator, options.tolerances, options.ticks)
+    if options.movement:
+        player = replace(player, not_checked=(*player.not_checked, "positions"))
+    return concluded(result, [player])
