@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from sc2harness.diagnosis import diagnose
     from sc2harness.discovery.other_table import judge_table
     from sc2harness.flat import to_rows
-    from sc2harness.game import named_orders, read_selections
+    from sc2harness.game import named_orders, read_balance, read_selections
     from sc2harness.multitask import measure_multitasking
     from sc2harness.production import read_production
     from sc2harness.reading import find_games, load
@@ -35,6 +35,7 @@ __all__ = [
     "load",
     "measure_multitasking",
     "named_orders",
+    "read_balance",
     "read_positions",
     "read_production",
     "read_selections",
@@ -48,7 +49,7 @@ _HOMES = {
     "diagnosis": ("diagnose",),
     "discovery.other_table": ("judge_table",),
     "flat": ("to_rows",),
-    "game": ("named_orders", "read_selections"),
+    "game": ("named_orders", "read_balance", "read_selections"),
     "multitask": ("measure_multitasking",),
     "production": ("read_production",),
     "reading": ("find_games", "load"),

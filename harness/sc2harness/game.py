@@ -8,7 +8,7 @@ from sc2harness.model import Replay
 from sc2harness.orders import Order, name_orders, read_orders
 from sc2harness.selections.history import SelectionHistory
 from sc2harness.selections.tracker import Step, track_selections
-from sc2harness.tables import Constants, constants_for, load_tables
+from sc2harness.tables import Balance, Constants, balance_for, constants_for, load_tables
 from sc2harness.truth import Truth, read_truth
 
 
@@ -70,3 +70,9 @@ def named_orders(replay: Replay, tables: Path | None = None) -> list[Order]:
     `tables` is a folder of one's own tables.
     """
     return Game(replay, tables).orders
+
+
+def read_balance(replay: Replay, tables: Path | None = None) -> Balance:
+    """The game's constants, each with its origin. Raises TableError where no table fits."""
+    table = Game(replay, tables).choice.table
+    return balance_for(replay.base_build, table, load_tables(tables), replay.played_at, replay.expansion)

@@ -1,23 +1,26 @@
-"""`commands` and `discover`."""
+"""`commands`, `constants` and `discover`."""
 
 import csv
 import json
+import re
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
 
-from sc2harness import find_games
+from sc2harness import find_games, load, read_balance
 from sc2harness.cli import app
+from sc2harness.tables import load_tables, write_tables
 from tests.support.broken import with_links
-from tests.support.corpus import SCRIPTED
+from tests.support.corpus import SCRIPTED, public
 from tests.support.writers import write
 
 GAME = SCRIPTED / "terran-protoss.SC2Replay"
 
 
 def cli(*arguments):
-    jobs = [] if arguments[0] == "commands" else ["--jobs", "0"]
+    jobs = [] if arguments[0] in ("commands", "constants") else ["--jobs", "0"]
     return CliRunner().invoke(app, [*map(str, arguments), *jobs])
 
 
@@ -97,3 +100,29 @@ def test_discover_with_nothing_to_learn_from(tmp_path):
     assert (result.exit_code, "no tracker events" in result.stderr) == (2, True)
     (tmp_path / "b.SC2Replay").touch()
     assert cli("discover", tmp_path, GAME).exit_code == 1
+
+
+def test_constants_gives_what_the_function_gives():
+    shown = json.loads(cli("constants", GAME, "--format", "json").stdout)
+    balance = read_balance(load(GAME))
+    assert (shown["patch"], shown["chosen_by"]) == (balance.patch, balance.chosen_by)
+    assert [(c["subject"], tuple(c["values"]), c["source"]) for c in shown["constants"]] == [
+        (c.subject, c.values, c.source) for c in balance.constants
+    ]
+
+
+@pytest.mark.corpus
+def test_the_manual_shows_real_constants():
+    page = (Path(__file__).parents[2] / "docs" / "tables.md").read_text(encoding="utf-8")
+    file, shown = re.search(r"\$ sc2harness constants replays/(\S+)\n(.*?)```", page, re.DOTALL).groups()
+    printed = [line.split() for line in cli("constants", public(file)).stdout.splitlines()]
+    assert [line for line in shown.splitlines() if line != "..." and line.split() not in printed] == []
+
+
+def test_a_failure_is_laid_on_a_table_that_lacks_a_product(tmp_path):
+    table = next(table for table in load_tables() if table.name == "75689")
+    moved = dict(table.abilities)
+    moved[999, 0] = replace(moved.pop((172, 0)), link=999)
+    write_tables([replace(table, name="mine", abilities=moved)], tmp_path)
+    (game,) = json.loads(cli("validate", GAME, "--tables", tmp_path, "--format", "json").stdout)["games"]
+    assert game["reason"].startswith("ability table mine is at fault: it has no link for Zealot; player 2")

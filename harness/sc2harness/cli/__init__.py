@@ -12,6 +12,7 @@ import typer
 
 from sc2harness.cli import (
     commands,
+    constants,
     diagnose,
     discover,
     export,
@@ -35,6 +36,7 @@ _COMMANDS = (
     production,
     positions,
     discover,
+    constants,
     multitask,
     report,
     export,

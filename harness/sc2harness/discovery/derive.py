@@ -10,7 +10,7 @@ from sc2harness.discovery.evidence import Evidence
 from sc2harness.discovery.measuring import has_enough_votes, measure, out_of_order
 from sc2harness.discovery.products import infer_products, with_support
 from sc2harness.discovery.signatures import infer_siblings, infer_signatures
-from sc2harness.tables.history import patches, patches_of_build
+from sc2harness.tables.history import patches_of_build
 from sc2harness.tables.model import Ability, Key, Measurement, Pair, Table, Values
 
 _SURE_EFFECTS, _SURE_COMMANDS, _FEW_COMMANDS = 3, 12, 3
@@ -141,14 +141,17 @@ def _measurements(layout: _Layout) -> list[Measurement]:
     ]
 
 
+def _entered(base_build: int) -> dict[Key, Values]:
+    return {key: entry.values for key, entry in patches_of_build(base_build)[-1].entries.items()}
+
+
 def _settled(found: list[Measurement], abilities: Mapping[Pair, Ability]) -> tuple[Measurement, ...]:
     """Those with enough votes that are also possible beside the other levels of their upgrade."""
     firm = [one for one in found if has_enough_votes(one, abilities)]
 
     def possible(one: Measurement) -> bool:
-        build = one.base_builds[0]
-        entered = {key: entry.values for key, entry in patches_of_build(build)[-1].entries.items()}
-        return not out_of_order(one, entered | {m.key: m.values for m in firm if build in m.base_builds})
+        beside = {other.key: other.values for other in firm if one.base_builds[0] in other.base_builds}
+        return not out_of_order(one, _entered(one.base_builds[0]) | beside)
 
     return tuple(one for one in firm if "Level" not in one.subject or possible(one))
 
@@ -156,7 +159,7 @@ def _settled(found: list[Measurement], abilities: Mapping[Pair, Ability]) -> tup
 def _table(
     layout: _Layout, name: str, measurements: tuple[Measurement, ...], guesses: list[Measurement]
 ) -> Table:
-    """`guesses` have too few votes to be constants. They give an order its time where nothing else does."""
+    """`guesses` may have too few votes to be constants, but nothing known speaks against them."""
     evidence = layout.total
     times = sorted(
         (m.votes, m.subject, int(m.values[0])) for m in (*measurements, *guesses) if m.quantity == "loops"
@@ -190,10 +193,14 @@ def derive(games: Iterable[Evidence], neighbours: Sequence[Table] | None) -> lis
     tables = []
     measured = [_measurements(layout) for layout in layouts]
     settled = [_settled(found, layout.abilities) for layout, found in zip(layouts, measured, strict=True)]
-    known = {one.key for found in (*settled, *(t.measurements for t in neighbours or ())) for one in found}
-    known |= patches()[-1].entries.keys()
+    known = {
+        one.key: one.values
+        for found in (*(t.measurements for t in neighbours or ()), *settled)
+        for one in found
+    }
     for layout, found, kept in zip(layouts, measured, settled, strict=True):
-        guesses = [one for one in found if one.key not in known]
+        expected = known | _entered(layout.total.base_builds[0])
+        guesses = [one for one in found if expected.get(one.key, one.values) == one.values]
         builds = layout.total.base_builds
         name = "-".join(map(str, dict.fromkeys((builds[0], builds[-1]))))
         taken[name] += 1

@@ -1,4 +1,4 @@
-"""Derived tables, and their differences from those in use, as text and JSON."""
+"""Derived tables, their differences from those in use, and a game's constants, as text and JSON."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -8,7 +8,8 @@ from sc2harness.discovery.compare import Difference
 from sc2harness.discovery.evidence import Evidence
 from sc2harness.reports.data import json_text
 from sc2harness.reports.terminal import listing
-from sc2harness.tables.model import Ability, Table
+from sc2harness.tables import Balance
+from sc2harness.tables.model import Ability, Table, values_text
 
 _FORMAT = 1
 
@@ -71,10 +72,7 @@ def discovery_text(derived: Derived) -> Iterator[str]:
         yield "\n"
         yield from listing(
             ("constant", "of", "value", "votes"),
-            (
-                (m.quantity, m.subject, "/".join(f"{v:g}" for v in m.values), m.votes)
-                for m in table.measurements
-            ),
+            ((m.quantity, m.subject, values_text(m.values), m.votes) for m in table.measurements),
             right=("value", "votes"),
         )
 
@@ -96,3 +94,13 @@ def differences_text(derived: Derived, found: list[Difference]) -> Iterator[str]
         )
     conflicts = sum(item.conflict for item in found)
     yield f"{conflicts} in conflict with the tables in use, {len(found) - conflicts} new\n"
+
+
+def balance_json(balance: Balance) -> str:
+    return json_text({"format": _FORMAT, **asdict(balance)})
+
+
+def balance_text(balance: Balance) -> Iterator[str]:
+    yield f"balance of {balance.patch}, chosen by {balance.chosen_by}; ability table {balance.table}\n"
+    rows = ((c.quantity, c.subject, values_text(c.values), c.origin, c.source) for c in balance.constants)
+    yield from listing(("constant", "of", "value", "origin", "source"), rows, right=("value",))

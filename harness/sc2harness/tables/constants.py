@@ -70,7 +70,8 @@ def _lenders(chosen: Table, patch: Patch, tables: Sequence[Table]) -> list[Table
 
 def _measured(witness: _Witness, here: bool, patch: Patch) -> Constant:
     found, build = witness.found, witness.base_build
-    source = f"votes {found.votes}, on build {build}" + ("" if found.firm else "; too few to be sure")
+    builds = "-".join(map(str, sorted({min(found.base_builds), max(found.base_builds)})))
+    source = f"votes {found.votes}, on build {builds}" + ("" if found.firm else "; too few to be sure")
     if patch.denies(found):
         source += f"; replaces {values_text(patch.entries[found.key].values)}, entered by hand"
     origin: Literal["measured", "carried"] = "measured" if here else "carried"
