@@ -7,7 +7,7 @@ import pytest
 
 from sc2harness import Options, load, validate
 from sc2harness._system.collector import collector_paused
-from tests.support.broken import DropsRepeats, SwapsZealotAndStalker, slow_workers
+from tests.support.broken import WRONG_RULES, DropsRepeats, SwapsZealotAndStalker, slow_workers
 from tests.support.corpus import public, public_files
 
 pytestmark = pytest.mark.corpus
@@ -45,15 +45,18 @@ def test_the_reporting_half():
     results = validated(REPORTING)
     players = by_race(results)
     at_most = {
-        "unit error": (lambda all_: fmean(p.unit_error.mean for p in all_), (0.6, 0.9, 1.3)),
-        "type error": (lambda all_: fmean(p.type_error.mean for p in all_), (1.2, 1.8, 2.5)),
-        "births missed": (lambda all_: 1 - fmean(p.births_matched for p in all_), (0.05, 0.08, 0.01)),
+        "unit error": (lambda all_: fmean(p.unit_error.mean for p in all_), (0.6, 0.9, 0.45)),
+        "type error": (lambda all_: fmean(p.type_error.mean for p in all_), (1.2, 1.8, 0.65)),
+        "births missed": (lambda all_: 1 - fmean(p.births_found for p in all_), (0.05, 0.08, 0.005)),
+        "or invented": (lambda all_: 1 - fmean(p.births_matched for p in all_), (0.055, 0.09, 0.006)),
+        "supply": (lambda all_: fmean(p.supply_error.mean for p in all_), (1, 1.2, 0.6)),
+        "minerals given": (lambda all_: median(p.minerals_given for p in all_), (0.025, 0.025, 0.025)),
         "over 2 off": (
             lambda all_: fmean(p.windows["6:00"].unit_error.max > 2 for p in all_),
-            (0.1, 0.1, 0.15),
+            (0.1, 0.1, 0.05),
         ),
-        "minerals": (lambda all_: median(p.windows["6:00"].mineral_error.mean for p in all_), (30, 30, 35)),
-        "gas": (lambda all_: median(p.windows["6:00"].gas_error.mean for p in all_), (20, 10, 30)),
+        "minerals": (lambda all_: median(p.windows["6:00"].mineral_error.mean for p in all_), (30, 30, 22)),
+        "gas": (lambda all_: median(p.windows["6:00"].gas_error.mean for p in all_), (20, 10, 8)),
     }
     missed = {
         (name, race): value
@@ -62,11 +65,11 @@ def test_the_reporting_half():
         if (value := measure(players[race])) > limit
     }
     assert missed == {}
-    assert passing(results) >= 0.95
+    assert passing(results) >= 0.97
 
 
 def test_the_tuning_half():
-    assert passing(validated(TUNING)) >= 0.95
+    assert passing(validated(TUNING)) >= 0.99
 
 
 def test_bot_games():
@@ -89,3 +92,13 @@ def test_the_default_tolerances_catch_a_broken_rule():
         protoss = [replay for replay in replays if any(player.race == "Protoss" for player in replay.players)]
         concerned = protoss if emulator is SwapsZealotAndStalker else replays
         assert passing(validate(replay, Options(emulator=emulator)) for replay in concerned) < 0.5
+
+
+@pytest.mark.parametrize(
+    ("rule", "measure"),
+    list(zip(WRONG_RULES, [*["minerals_given"] * 3, "upgrades_matched", "supply_error"], strict=True)),
+)
+def test_a_wrong_rule_fails_on_the_measure_that_is_there_for_it(rule, measure):
+    options = Options(emulator=WRONG_RULES[rule])
+    reasons = [validate(load(path), options).reason or "" for path in public_files("pro/*-c*")]
+    assert fmean(measure in reason for reason in reasons) >= 0.9
