@@ -152,6 +152,7 @@ def test_an_export_survives_a_checkout_on_windows(exported):
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
+        (lambda lines: [], "line 1"),
         (lambda lines: lines[:1], "line 2"),
         (lambda lines: lines[:-2], "it ends at loop"),
         (lambda lines: lines[:-1], "it ends at loop"),

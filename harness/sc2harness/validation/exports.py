@@ -104,7 +104,7 @@ def is_export(content: bytes) -> bool:
 
 
 def _read(content: bytes, name: str, until: int | None) -> tuple[Exam, About]:
-    lines = content.removeprefix(codecs.BOM_UTF8).rstrip().splitlines()
+    lines = content.removeprefix(codecs.BOM_UTF8).rstrip().split(b"\n")
     inputs: list[Input] = []
     actual = Actual({}, {}, [], [])
     number, last = 1, -1
