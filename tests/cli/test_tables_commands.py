@@ -124,5 +124,6 @@ def test_a_failure_is_laid_on_a_table_that_lacks_a_product(tmp_path):
     moved = dict(table.abilities)
     moved[999, 0] = replace(moved.pop((172, 0)), link=999)
     write_tables([replace(table, name="mine", abilities=moved)], tmp_path)
-    (game,) = json.loads(cli("validate", GAME, "--tables", tmp_path, "--format", "json").stdout)["games"]
+    result = cli("validate", GAME, "--tables", tmp_path, "--unit-error-max", 1, "--format", "json")
+    (game,) = json.loads(result.stdout)["games"]
     assert game["reason"].startswith("ability table mine is at fault: it has no link for Zealot; player 2")
