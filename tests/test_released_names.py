@@ -38,5 +38,5 @@ def test_each_name_can_be_imported(module):
 
 
 def test_importing_the_package_alone_reaches_its_public_modules():
-    code = "import sc2harness as s; s.errors.HarnessError, s.dataset.run, s.model.Replay, s.emulator.protocol.State"
+    code = "import sc2harness as s; s.errors.HarnessError, s.dataset.run, s.model, s.emulator.protocol.State"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr == ""

@@ -149,6 +149,12 @@ def test_nothing_judged_is_no_pass():
     )
 
 
+def test_a_game_that_is_cut_short_fails_the_run():
+    replay = load(SCRIPTED / "protoss-zerg.SC2Replay")
+    diagnosis = diagnose(replace(replay, game_events=[e for e in replay.game_events if e.loop < 1000]))
+    assert (diagnosis.verdict, "game events stop" in diagnosis.games[0].reason) == ("failed", True)
+
+
 def test_a_crash_fails_the_game_and_the_run():
     diagnosis = diagnose(load(SCRIPTED / "protoss-zerg.SC2Replay"), Options(emulator=lambda setup: 1 / 0))
     assert (diagnosis.verdict, "ZeroDivisionError" in diagnosis.games[0].reason) == ("failed", True)

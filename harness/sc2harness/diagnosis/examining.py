@@ -18,13 +18,13 @@ from sc2harness.fit.effects import read_effects
 from sc2harness.game import Game
 from sc2harness.model import STANDARD_MODES
 from sc2harness.production import trace
-from sc2harness.validation import Options, briefing
+from sc2harness.validation import Options, briefing, wholeness
 from sc2harness.validation.playing import conduct
 
 
 @dataclass(frozen=True, slots=True)
 class GameNote:
-    """A game is `failed` where no table fits it or the emulator broke down on it."""
+    """A game is `failed` where a part of it is missing, no table fits it, or the emulator broke down."""
 
     file: str
     status: Literal["used", "skipped", "failed", "unreadable"]
@@ -85,6 +85,8 @@ def examine(game: Game, options: Options) -> Examined:
         return Examined(GameNote(file, "skipped", "it has no tracker events from the start of the game"))
     if game.replay.mode not in STANDARD_MODES:
         return Examined(GameNote(file, "skipped", f"its mode, {game.replay.mode}, has rules of its own"))
+    if missing := wholeness.missing_parts(game, min(options.until or game.replay.loops, game.replay.loops)):
+        return Examined(GameNote(file, "failed", "; ".join(missing)))
     evidence: Evidence = {}
     reason = f"no {' or '.join(options.players) or 'human or bot'} player made anything"
     try:

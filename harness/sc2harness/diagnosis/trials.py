@@ -55,7 +55,7 @@ def _needs_no_trial(purchase: Purchase) -> bool:
 
 
 def _at_one_gateway(purchases: list[Purchase]) -> tuple[list[Purchase], int | None]:
-    """Gateways soon become Warp Gates. So the first that trains a unit stays as it is, and trains them all."""
+    """Gateways soon become Warp Gates, so the first that trains a unit stays one, and trains them all."""
     gateway, moved = None, []
     for purchase in purchases:
         row, order = purchase.row, purchase.order
