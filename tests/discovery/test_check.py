@@ -58,6 +58,15 @@ def test_two_swapped_entries_are_found(game, table, names):
 
 
 @pytest.mark.corpus
+@pytest.mark.parametrize("name", ["Attack", "ChronoBoost", "ResearchCharge", "Patrol"])
+def test_an_entry_at_the_wrong_link_is_found(game, table, name):
+    entry = next(a for a in table.abilities.values() if a.name == name and a.pair in game.usages)
+    moved = dict(table.abilities)
+    moved[1500, entry.index] = replace(moved.pop(entry.pair), link=1500)
+    assert conflicts(game, (replace(table, abilities=moved), *TABLES)) == [f"{name} was 1500/{entry.index}"]
+
+
+@pytest.mark.corpus
 @pytest.mark.parametrize(
     ("quantity", "subject", "values", "detail"),
     [
@@ -73,7 +82,7 @@ def test_a_wrong_constant_is_found(game, table, quantity, subject, values, detai
 
 
 def written(**spent):
-    """The prices that `--write` would save, given the gas that each upgrade was seen to take, and how often."""
+    """The prices that `--write` would save, given each upgrade's gas and its votes."""
     evidence = Evidence((93333,), games=1)
     for index, (gas, votes) in enumerate(spent.values()):
         evidence.research[((1, index),), gas] = votes

@@ -10,8 +10,7 @@ from sc2harness.tables.constants import constants_on
 from sc2harness.tables.history import patches_of_table
 from sc2harness.tables.model import Ability, Table, values_text
 
-_SURE_SUPPORT = 3
-"""With fewer commands behind it, a name may be a stray press's, and does not outweigh the table."""
+_SURE_SUPPORT, _SURE_WITHOUT_CASTER = 3, 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,13 +36,20 @@ def _describe(ability: Ability) -> str:
     return f"{ability.name or 'unknown'} ({caster}, target {target})"
 
 
+def _is_guess(found: Ability) -> bool:
+    """Whether a stray press or a mixed selection could have given the pair this name."""
+    if found.known_by == "caster and target":
+        return found.support < (_SURE_SUPPORT if found.caster else _SURE_WITHOUT_CASTER)
+    return found.known_by in ("effect", "type change") and not found.product and found.support <= 1
+
+
 def _abilities(derived: Table, evidence: Evidence, used: Table) -> Iterator[Difference]:
     """A conflict needs the game to refute the table, not just to allow another reading."""
     places = {ability.identity: ability for ability in used.abilities.values() if ability.name}
     for pair, usage in sorted(evidence.usages.items()):
         found, listed = derived.abilities[pair], used.abilities.get(pair)
-        sure = found.support >= _SURE_SUPPORT or found.known_by in ("egg", "place")
         if listed and listed.name:
+            sure = found.support >= _SURE_SUPPORT or found.known_by in ("egg", "place")
             makes_another = sure and found.product and found.name != listed.name
             makes_it = found.product and found.support and found.name == listed.name
             if makes_it or not (makes_another or usage.contradicts(listed)):
@@ -51,7 +57,7 @@ def _abilities(derived: Table, evidence: Evidence, used: Table) -> Iterator[Diff
         was = places.get(found.identity) if found.name else None
         stays = was and was.pair in derived.abilities and derived.abilities[was.pair].name == was.name
         kind: Literal["new", "moved", "contradicted"]
-        if was and not stays and sure and (found.caster or found.product):
+        if was and not stays and not _is_guess(found):
             kind, detail = "moved", f"{found.name} was {was.link}/{was.index}"
         elif listed and listed.name:
             kind, detail = "contradicted", f"listed as {_describe(listed)}, but used as {_describe(found)}"

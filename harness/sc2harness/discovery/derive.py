@@ -14,6 +14,9 @@ from sc2harness.tables.history import patches_of_build
 from sc2harness.tables.model import Ability, Key, Measurement, Pair, Table, Values
 
 _SURE_EFFECTS, _SURE_COMMANDS, _FEW_COMMANDS = 3, 12, 3
+_SHOWN_AT_ONCE = ("KD8Charge", "PsionicTransfer")
+"""One cast shows these. Their links are high, where a patch moves the most."""
+
 _NEIGHBOURS = 8
 _NEAR_BUILDS = 3000
 """Over a longer gap, a lack of conflict says too little about the links that a few games never use."""
@@ -51,10 +54,8 @@ def _landmarks(game: Evidence) -> dict[str, int]:
     single.infer_signatures(_FEW_COMMANDS)
     for ability in single.abilities.values():
         name = ability.name or ""
-        sure = ability.known_by in ("egg", "place") or name.startswith(
-            ("Train", "ChronoBoost", "Morph", "KD8")
-        )
-        if sure and ability.support >= _SURE_EFFECTS:
+        sure = ability.known_by in ("egg", "place") or name.startswith(("Train", "ChronoBoost", "Morph"))
+        if (sure and ability.support >= _SURE_EFFECTS) or name in _SHOWN_AT_ONCE:
             found[name] = ability.link
     workers = [int(value) for name, value in game.rules if name == "starting_workers"]
     return found | {"starting workers": workers[0]} if workers else found
