@@ -14,7 +14,7 @@ from sc2harness.discovery.other_table import corrected_names, judge_names
 from sc2harness.errors import ConfigError
 from sc2harness.fit.usage import Usage
 from sc2harness.tables import Table, load_tables
-from sc2harness.tables.constants import by_hand
+from sc2harness.tables.history import by_hand
 from tests.support.corpus import SCRIPTED
 
 GAME = SCRIPTED / "terran-protoss.SC2Replay"

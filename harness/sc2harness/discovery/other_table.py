@@ -15,7 +15,7 @@ from sc2harness.fit.usage import Usage
 from sc2harness.model import STANDARD_MODES, Replay
 from sc2harness.reading.rows import bad_value, read_rows, whole
 from sc2harness.tables import load_tables
-from sc2harness.tables.constants import by_hand
+from sc2harness.tables.history import by_hand
 from sc2harness.tables.model import Ability, Pair, Table
 
 Status: TypeAlias = Literal["agrees", "conflict", "unjudged", "missing"]

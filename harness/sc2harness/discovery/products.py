@@ -9,7 +9,7 @@ from typing import cast
 from sc2harness.discovery.correlation import DELAYED, Correlation, Outcome
 from sc2harness.discovery.evidence import Evidence
 from sc2harness.fit.usage import made_at
-from sc2harness.tables.constants import by_hand
+from sc2harness.tables.history import by_hand
 from sc2harness.tables.model import Ability, Kind, Pair, order_name
 from sc2harness.unit_types import WORKERS
 

@@ -7,7 +7,7 @@ import msgspec
 
 from sc2harness.discovery.evidence import Evidence
 from sc2harness.fit.usage import NEARLY_ALL
-from sc2harness.tables.constants import by_hand
+from sc2harness.tables.history import by_hand
 from sc2harness.tables.model import Ability, Pair
 from sc2harness.unit_types import is_building
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import product
 
-from sc2harness.tables.constants import by_hand
+from sc2harness.tables.history import by_hand
 from sc2harness.tables.model import Ability
 from sc2harness.unit_types import BUILDINGS, COUNTED, family
 

@@ -8,7 +8,7 @@ from functools import cache
 from sc2harness.model import SelectionDelta, TargetData, TargetPoint
 from sc2harness.orders import Order
 from sc2harness.selections.tracker import Step
-from sc2harness.tables.constants import by_hand
+from sc2harness.tables.history import by_hand
 from sc2harness.tables.model import Ability, Aim, Pair
 from sc2harness.truth import Truth
 from sc2harness.unit_types import (

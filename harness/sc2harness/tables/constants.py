@@ -11,8 +11,6 @@ from sc2harness.model import Expansion
 from sc2harness.tables.history import Patch, by_hand, choose_patch, patches, patches_of_table
 from sc2harness.tables.model import Constants, Key, Measurement, Quantity, Table, Values, values_text
 
-__all__ = ["Balance", "Constant", "balance_for", "by_hand", "constants_for", "constants_on"]
-
 _CONFLICTS = 3
 
 
