@@ -187,3 +187,10 @@ def test_an_ordinary_run_does_not_load_the_mover(tmp_path):
     assert (
         subprocess.run([sys.executable, "-c", code, write(REPLAY, tmp_path / "a.SC2Replay")]).returncode == 0
     )
+
+
+def test_a_page_maps_the_army(tmp_path):
+    run("report", write(REPLAY, tmp_path / "game.SC2Replay"), "--out", tmp_path / "out", "-j", 0)
+    page = (tmp_path / "out/game-1-player-1.html").read_text(encoding="utf-8")
+    assert page.count("units: 4, median error: 0.4 cells") == 6
+    assert page.count("M50.0 -200.0L50.4 -200.0") == 6

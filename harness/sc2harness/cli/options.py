@@ -44,6 +44,7 @@ Tables = Annotated[
     ),
 ]
 Player = Annotated[int | None, typer.Option("--player", metavar="N", help="Only the player with this id.")]
+Movement = Annotated[bool, typer.Option("--movement", help="Check positions and who fought too.")]
 Players = Annotated[
     list[str] | None,
     typer.Option("--players", metavar="RACE", help="Only the players of this race; may be repeated."),

@@ -16,6 +16,7 @@ from sc2harness.cli.options import (
     EmulatorCmd,
     EmulatorTimeout,
     Jobs,
+    Movement,
     Paths,
     Players,
     Tables,
@@ -37,6 +38,7 @@ def command(
     out: Annotated[Path, typer.Option(metavar="DIR", file_okay=False, help="Where the pages go.")],
     pages: Annotated[int, typer.Option(metavar="N", min=0, help="Draw the N failed and worst games.")] = 30,
     until: Until = None,
+    movement: Movement = False,
     tables: Tables = None,
     filters: "Filters",
     players: Players = None,
@@ -63,12 +65,16 @@ def command(
     from sc2harness.reports import html
     from sc2harness.reports.terminal import safe
     from sc2harness.validation.config import configured
+    from sc2harness.validation.tolerances import is_of_movement
 
     theirs = chosen_emulator(emulator, emulator_cmd, emulator_timeout)
     if theirs:
         theirs.check()
     asked = [*configured(config), *limits]
-    options = checked_options(asked, until=until, tables=tables, emulator=theirs, players=players or ())
+    movement = movement or any(map(is_of_movement, limits))
+    options = checked_options(
+        asked, until=until, tables=tables, emulator=theirs, players=players or (), movement=movement
+    )
     sources = common.games(paths)
 
     with (

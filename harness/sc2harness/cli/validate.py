@@ -16,6 +16,7 @@ from sc2harness.cli.options import (
     EmulatorCmd,
     EmulatorTimeout,
     Jobs,
+    Movement,
     Paths,
     Players,
     Scheduler,
@@ -44,7 +45,7 @@ def command(
     output_format: Annotated[_Format, typer.Option("--format", help="Output format.")] = "text",
     until: Until = None,
     ticks: Annotated[bool, typer.Option("--ticks", help="Put every tick into the JSON.")] = False,
-    movement: Annotated[bool, typer.Option("--movement", help="Check positions and who fought too.")] = False,
+    movement: Movement = False,
     tables: Tables = None,
     filters: "Filters",
     players: Players = None,
@@ -77,7 +78,7 @@ def command(
     from sc2harness.emulator.external import chosen_emulator
     from sc2harness.emulator.logged import Logged
     from sc2harness.validation.config import configured
-    from sc2harness.validation.tolerances import MOVEMENT_MEASURES
+    from sc2harness.validation.tolerances import is_of_movement
 
     theirs = chosen_emulator(emulator, emulator_cmd, emulator_timeout)
     # A cluster's workers may have an emulator that this machine lacks.
@@ -92,7 +93,7 @@ def command(
         tables=tables,
         emulator=theirs,
         players=players or (),
-        movement=movement or any(limit.measure in MOVEMENT_MEASURES for limit in limits),
+        movement=movement or any(map(is_of_movement, limits)),
     )
     if ticks and not options.ticks:
         common.warn("--ticks shows only with --format json")

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from sc2harness.clock import parse_time
+from sc2harness.dataset.army_map import ArmyMap, army_maps
 from sc2harness.dataset.validating import About
 from sc2harness.errors import HarnessError
 from sc2harness.game import Game
@@ -87,6 +88,7 @@ class Closeup:
     timelines: list[Timeline]
     production: list[ProductionRow] | None
     """None where it cannot be told."""
+    army_map: ArmyMap | None
 
 
 def closeups(replay: Replay, options: Options) -> list[Closeup]:
@@ -97,6 +99,7 @@ def closeups(replay: Replay, options: Options) -> list[Closeup]:
     made = None
     with suppress(HarnessError):
         made = production_rows(view)
+    maps = _army_maps(view, game, options)
 
     def closeup(standing: Standing, player: Player) -> Closeup:
         result, own = standing.result, player.player_id
@@ -117,11 +120,23 @@ def closeups(replay: Replay, options: Options) -> list[Closeup]:
             measures[own],
             [timeline for timeline in timelines if timeline.player_id == own],
             None if made is None else [row for row in made if row.player_id == own],
+            maps.get(own),
         )
 
     return [
         closeup(one, one.player) for one in standings(game, about) if one.player and options.wants(one.player)
     ]
+
+
+def _army_maps(view: Game, game: GameResult, options: Options) -> dict[int, ArmyMap]:
+    """Another emulator is asked for positions only where the user asked for them too."""
+    scored = {p.player_id for p in game.players if (p.movement if options.movement else p.unit_error)}
+    players = [player for player in view.replay.players if player.player_id in scored]
+    if not players or not (options.movement or options.emulator is Options().emulator):
+        return {}
+    return army_maps(
+        view, players, options.emulator, min(options.until or view.replay.loops, view.replay.loops)
+    )
 
 
 def _checked_to(result: PlayerResult | None, end: int) -> int:

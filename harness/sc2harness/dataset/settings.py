@@ -9,7 +9,7 @@ from sc2harness.errors import ConfigError, TableError
 from sc2harness.tables import load_tables
 from sc2harness.validation import Options
 from sc2harness.validation.config import layered, parse_race, parse_until
-from sc2harness.validation.tolerances import MOVEMENT_MEASURES, Tolerance
+from sc2harness.validation.tolerances import Tolerance, is_of_movement
 
 
 def checked_options(
@@ -30,9 +30,7 @@ def checked_options(
     options = Options(
         until=None if until is None else parse_until(until),
         ticks=ticks,
-        tolerances=tuple(
-            t for t in layered(*tolerance_layers) if movement or t.measure not in MOVEMENT_MEASURES
-        ),
+        tolerances=tuple(t for t in layered(*tolerance_layers) if movement or not is_of_movement(t)),
         movement=movement,
         tables=tables and tables.absolute(),
         players=tuple(sorted(set(map(parse_race, players)))),

@@ -23,7 +23,7 @@ from sc2harness.reports.terminal import safe
 from sc2harness.validation import Options, Tolerance, validate
 from sc2harness.validation.config import MEASURES, configured, describe, parse_limit
 from sc2harness.validation.results import GameResult
-from sc2harness.validation.tolerances import MOVEMENT_MEASURES, unmeasured
+from sc2harness.validation.tolerances import is_of_movement, unmeasured
 
 
 @contextmanager
@@ -66,7 +66,7 @@ class _Configured:
             tables=self._tables,
             emulator=self._emulator,
             players=self._players,
-            movement=any(limit.measure in MOVEMENT_MEASURES for limit in asked),
+            movement=any(map(is_of_movement, asked)),
         )
         return replace(options, emulator=emulator) if emulator else options
 

@@ -38,7 +38,6 @@ class Tolerance:
 
 
 MOVEMENT_TOLERANCES = (Tolerance("position_error", 10), Tolerance("fights_matched", 0.3))
-MOVEMENT_MEASURES = frozenset(tolerance.measure for tolerance in MOVEMENT_TOLERANCES)
 DEFAULT_TOLERANCES = (
     Tolerance("unit_error", 7),
     Tolerance("type_error", 8),
@@ -60,6 +59,10 @@ DEFAULT_TOLERANCES = (
 )
 
 _GIVEN = ": income is too low, or prices are wrong"
+
+
+def is_of_movement(tolerance: Tolerance) -> bool:
+    return any(tolerance.measure == default.measure for default in MOVEMENT_TOLERANCES)
 
 
 def is_share(measure: Measure) -> bool:
