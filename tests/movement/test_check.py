@@ -41,7 +41,7 @@ def test_right_rows_beside_the_baselines(against):
 
 def test_misplaced_rows(against):
     result = against(lambda row: [row | {"y": row["y"] + 12}])
-    assert result.failures == ("position_error is 12, above the tolerance of 10",)
+    assert result.failures == ("position_error is 12, above the tolerance of 7",)
 
 
 def test_missing_rows_count_against_the_score(against):
@@ -113,7 +113,7 @@ def test_validate_scores_movement_only_when_asked():
     assert (right.position_error, right.fights_matched, right.failures) == (0.38, 1, ())
     assert to_rows(right)[0]["movement_ground_median"] == 0.38
     assert not any("tally" in name for name in to_rows(right)[0])
-    assert "position_error is 30, above the tolerance of 10" in protoss(Deaf, movement=True).failures
+    assert "position_error is 30, above the tolerance of 7" in protoss(Deaf, movement=True).failures
 
 
 def test_what_cannot_be_judged_is_said_to_be_unchecked():

@@ -37,7 +37,7 @@ class Tolerance:
     race: Race | None = None
 
 
-MOVEMENT_TOLERANCES = (Tolerance("position_error", 10), Tolerance("fights_matched", 0.3))
+MOVEMENT_TOLERANCES = (Tolerance("position_error", 7), Tolerance("fights_matched", 0.3))
 DEFAULT_TOLERANCES = (
     Tolerance("unit_error", 7),
     Tolerance("type_error", 8),
