@@ -1,7 +1,7 @@
 """Commands and their repeats as named orders, each with the selection that it went to."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from sc2harness import model
 from sc2harness.selections.tracker import Step
@@ -42,6 +42,24 @@ class Order:
     def product(self) -> str | None:
         return self.ability.product if self.ability else None
 
+    def named(self, ability: Ability) -> "Order":
+        """Twice as quick as `dataclasses.replace`."""
+        return Order(
+            self.loop,
+            self.player_id,
+            self.user_id,
+            self.link,
+            self.index,
+            ability,
+            self.repeat,
+            self.queued,
+            self.target,
+            self.selection,
+            self.other_unit_tag,
+            self.subgroup,
+            self.withheld,
+        )
+
 
 def read_orders(replay: model.Replay, steps: list[Step]) -> list[Order]:
     """The players' orders in the game's order, as yet unnamed. `steps` are its tracked selections."""
@@ -54,9 +72,9 @@ def read_orders(replay: model.Replay, steps: list[Step]) -> list[Order]:
     sequences: dict[int, int | None] = {}
     orders = []
     for event in replay.game_events:
-        user_id = event.user_id
         if type(event) is model.CameraMove:
             continue
+        user_id = event.user_id
         if type(event) is model.GroupUpdate or type(event) is model.SelectionDelta:
             step = next_step()
             if step.group == model.ACTIVE_SELECTION:
@@ -92,11 +110,10 @@ def read_orders(replay: model.Replay, steps: list[Step]) -> list[Order]:
 
 
 def name_orders(orders: list[Order], abilities: Mapping[Pair, Ability]) -> list[Order]:
-    """The same orders, each with its entry in `abilities` if it has one."""
-
-    def named(order: Order) -> Order:
-        if order.link is None or order.index is None:
-            return order
-        return replace(order, ability=abilities.get((order.link, order.index)))
-
-    return [named(order) for order in orders]
+    """Unnamed orders, each with its entry in `abilities` if it has one."""
+    return [
+        order.named(ability)
+        if order.link is not None and (ability := abilities.get((order.link, order.index or 0)))
+        else order
+        for order in orders
+    ]

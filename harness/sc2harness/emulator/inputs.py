@@ -1,6 +1,5 @@
 """Puts what a player pressed, and news of buildings and deaths, into the order in which it is told."""
 
-from collections.abc import Iterator
 from operator import attrgetter
 
 from sc2harness.emulator import protocol
@@ -13,19 +12,16 @@ from sc2harness.model import (
     GroupUpdate,
     Player,
     SelectionDelta,
+    Tags,
 )
 from sc2harness.orders import Order
 from sc2harness.selections.tracker import Step
 
 
-def _selection_news(step: Step, view: CameraMove | None) -> Iterator[protocol.Input]:
-    event = step.event
-    if type(event) is SelectionDelta and event.unit_tags:
-        again = tuple(filter(set(step.masked).__contains__, event.unit_tags))
-        camera = (view.x or 0, view.y or 0) if view else None
-        yield protocol.UnitsSeen(event.loop, event.unit_tags, event.unit_links, again, camera)
-    if step.group == ACTIVE_SELECTION and step.after != step.before:
-        yield protocol.SelectionChanged(event.loop, event.user_id, step.after)
+def _seen(event: SelectionDelta, masked: Tags, view: CameraMove | None) -> protocol.UnitsSeen:
+    again = tuple(filter(set(masked).__contains__, event.unit_tags))
+    camera = (view.x or 0, view.y or 0) if view else None
+    return protocol.UnitsSeen(event.loop, event.unit_tags, event.unit_links, again, camera)
 
 
 def _pressed(
@@ -45,7 +41,11 @@ def _pressed(
             if event.x is not None:
                 cameras[event.user_id] = event
         elif type(event) is GroupUpdate or type(event) is SelectionDelta:
-            told += _selection_news(next_step(), cameras.get(event.user_id))
+            step = next_step()
+            if type(event) is SelectionDelta and event.unit_tags:
+                told.append(_seen(event, step.masked, cameras.get(event.user_id)))
+            if step.group == ACTIVE_SELECTION and step.after != step.before:
+                told.append(protocol.SelectionChanged(event.loop, event.user_id, step.after))
         elif type(event) is Command or (type(event) is CommandRepeat and event.user_id in commanding):
             commanding.add(event.user_id)
             told.append(next_order())

@@ -34,6 +34,16 @@ def _rises(prediction: Prediction) -> Iterator[Finished]:
             yield from (Finished(loop, name) for name in (Counter(after) - Counter(before)).elements())
 
 
+def dealings(inputs: Sequence[protocol.Input]) -> list[protocol.Input]:
+    """The few inputs that an audit needs: most are selections and moves."""
+    return [
+        event
+        for event in inputs
+        if type(event) is not protocol.SelectionChanged and type(event) is not protocol.UnitsSeen
+        if type(event) is not Order or (event.ability and (event.product or "Cancel" in (event.name or "")))
+    ]
+
+
 class Audit:
     """One resource. Each list has an entry for loop 0, and one for each tick."""
 
@@ -121,7 +131,8 @@ class Audit:
         A payment that empties the bank shows only the least that the price can be. A discount is money given.
         """
         empty = min(self._held[1:])
-        clear, at_least = [], [1.0]
+        clear: list[float] = []
+        at_least = [1.0]
         for tick, (price, *others) in self._ordered.items():
             if not others and tick < len(income):
                 ratio = (self._held[tick - 1] + income[tick] - self._held[tick]) / price

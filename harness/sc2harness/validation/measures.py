@@ -9,7 +9,7 @@ from typing import TypeAlias
 from sc2harness.emulator.protocol import Finished
 from sc2harness.truth import Truth, Unit
 from sc2harness.unit_types import COUNTED, base_type
-from sc2harness.validation.playing import Prediction
+from sc2harness.validation.playing import Balances, Prediction
 from sc2harness.validation.results import Bank, Sample, Scores, Spread, Tick
 
 TICK_LOOPS = 22
@@ -135,7 +135,7 @@ def _spread(errors: Sequence[float]) -> Spread | None:
     return Spread(round(fmean(errors), 4), round(max(errors), 1)) if errors else None
 
 
-def _rounded(bank: Bank) -> Bank:
+def _rounded(bank: Balances) -> Bank:
     return Bank(*(round(value, 1) for value in (bank.minerals, bank.gas, bank.supply_used, bank.supply_cap)))
 
 
@@ -194,9 +194,11 @@ class Comparison:
         """
         began: dict[tuple[str, bool], Difference] = {}
         for (loop, true), error in zip(self.actual.ticks.items(), self.type_errors, strict=True):
+            if not error:
+                began = {}
+                continue
             emulated = self.prediction.units[loop]
-            names = sorted(true.keys() | emulated.keys()) if error else ()
-            counts = ((name, true.get(name, 0), emulated.get(name, 0)) for name in names)
+            counts = ((name, true.get(name, 0), emulated.get(name, 0)) for name in sorted({*true, *emulated}))
             off = {
                 (name, ours > real): (loop, name, real, ours) for name, real, ours in counts if ours != real
             }

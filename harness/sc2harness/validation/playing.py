@@ -11,7 +11,6 @@ from sc2harness.emulator.protocol import Declaration, EmulatorFactory, Finished,
 from sc2harness.errors import EmulatorError, RaceNotPlayedError
 from sc2harness.model import Race
 from sc2harness.unit_types import COUNTED
-from sc2harness.validation.results import Bank
 
 Turn: TypeAlias = tuple[int, list[Input]]
 """A loop to play to, and what to tell the emulator first."""
@@ -21,11 +20,21 @@ _LARGEST = 10**9
 
 
 @dataclass(slots=True)
+class Balances:
+    """Like `results.Bank`, but not frozen, which makes one for every tick three times as cheap."""
+
+    minerals: float
+    gas: float
+    supply_used: float
+    supply_cap: float
+
+
+@dataclass(slots=True)
 class Prediction:
     """What an emulator answered, by the loop asked about."""
 
     units: dict[int, dict[str, int]] = field(default_factory=dict)
-    banks: dict[int, Bank] = field(default_factory=dict)
+    banks: dict[int, Balances] = field(default_factory=dict)
     births: list[Finished] = field(default_factory=list)
     upgrades: list[Finished] = field(default_factory=list)
     refusals: int = 0
@@ -51,8 +60,8 @@ def _counts(state: State) -> dict[str, int]:
     return {str(name): int(count) for name, count in sorted(state.units.items()) if count}
 
 
-def _bank(state: State) -> Bank:
-    return Bank(
+def _bank(state: State) -> Balances:
+    return Balances(
         _number(state.minerals, "minerals"),
         _number(state.gas, "gas"),
         _number(state.supply_used, "supply_used"),

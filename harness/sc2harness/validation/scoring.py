@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields, replace
+from itertools import takewhile
 
 from sc2harness.clock import format_time
 from sc2harness.emulator.protocol import EmulatorFactory, Input, Setup
 from sc2harness.errors import EmulatorError, RaceNotPlayedError
 from sc2harness.orders import Order
 from sc2harness.unit_types import base_type
-from sc2harness.validation.audit import GAS, MINERALS, Audit
+from sc2harness.validation.audit import GAS, MINERALS, Audit, dealings
 from sc2harness.validation.measures import Actual, Comparison, Difference
 from sc2harness.validation.movement_scores import MovementTally
 from sc2harness.validation.playing import Prediction, play
@@ -72,9 +73,13 @@ def _divergence(difference: Difference | None, inputs: list[Input]) -> Divergenc
     if difference is None:
         return None
     loop, unit_type = difference[:2]
-    earlier = [order for order in inputs if isinstance(order, Order) and order.loop <= loop]
+    earlier = [
+        o
+        for o in takewhile(lambda event: event.loop <= loop, inputs)
+        if type(o) is Order and o.link is not None
+    ]
     making = [order for order in earlier if order.product and base_type(order.product) == unit_type]
-    recent = (making or [order for order in earlier if order.link is not None])[-_RECENT_ORDERS:]
+    recent = (making or earlier)[-_RECENT_ORDERS:]
     return Divergence(
         *difference, tuple(RecentOrder(o.loop, o.name, o.repeat, len(o.selection)) for o in recent)
     )
@@ -94,7 +99,8 @@ def scored(
     except EmulatorError as error:
         return replace(result, failures=(*result.failures, str(error)))
     comparison = Comparison(actual, prediction)
-    minerals, gas = (Audit(kind, setup, inputs, prediction, list(actual.ticks)) for kind in (MINERALS, GAS))
+    books = dealings(inputs)
+    minerals, gas = (Audit(kind, setup, books, prediction, list(actual.ticks)) for kind in (MINERALS, GAS))
     tolerances, births = in_force(limits, setup.race), comparison.scores(actual.last_loop).births
     not_checked = tuple(sorted(_not_checked(prediction, tolerances, births), key=list(_MEASURES_OF).index))
     movement = tally.scores() if tally else None

@@ -8,6 +8,7 @@ import math
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple, TypeAlias
 
 from sc2harness.model import (
@@ -124,11 +125,13 @@ def end_loops(truth: Truth, can_revive: bool) -> dict[int, int]:
 def selected_are_alive(steps: list[Step], ends: dict[int, int]) -> Outcome:
     """No recall or delta leaves a long-dead unit in the active selection. `ends` is from `end_loops`."""
     end_of = defaultdict[int, float](lambda: math.inf, ends).__getitem__
+    # Players recall the same few groups thousands of times.
+    first_end = cache(lambda tags: min(map(end_of, tags)))
     checks, failures = 0, []
     for step in steps:
         if step.group == ACTIVE_SELECTION and step.after:
             checks += 1
-            if min(map(end_of, step.after)) < step.event.loop - LATENCY_LOOPS:
+            if first_end(step.after) < step.event.loop - LATENCY_LOOPS:
                 seen = _seen_until(steps, step.event)
                 if dead := [tag for tag in step.after if end_of(tag) < seen]:
                     failures.append(_failure(step, dead))
