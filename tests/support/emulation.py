@@ -1,5 +1,6 @@
 """Drives our emulator directly, with orders by name, for tests of one rule."""
 
+from functools import cache
 from itertools import count
 
 from sc2harness.emulator import Emulation, protocol
@@ -8,32 +9,49 @@ from sc2harness.orders import Order
 from sc2harness.tables import constants_for, load_tables
 
 HOME = (50, 50)
+BASE = (57, 49.5)
+"""The middle of the eight mineral fields."""
+MINUTE = 1344
 _STARTS = {"Terran": ("CommandCenter", "SCV"), "Protoss": ("Nexus", "Probe"), "Zerg": ("Hatchery", "Drone")}
 _EGG_LINK = 9999
 
 
-class Bench:
-    """One player at one base. Steps must come in the order of time; `state` is the latest answer."""
+@cache
+def _shipped(base_build):
+    tables = load_tables()
+    table = next(table for table in tables if base_build in table.base_builds)
+    return table, constants_for(base_build, table, tables)
 
-    def __init__(self, race, base_build=76052, **rules):
-        tables = load_tables()
-        self.table = next(table for table in tables if base_build in table.base_builds)
-        known = constants_for(base_build, self.table, tables)
-        self.constants = type(known)(known.prices, known.supply, known.loops, known.rules | rules)
+
+class Bench:
+    """One player at one base. Steps must come in the order of time; `state` is the latest answer.
+
+    `more` lists further resources, each as a type and a place. `rules` replace those of the build.
+    """
+
+    def __init__(self, race, base_build=76052, workers=12, more=(), credit=0, took_effect=False, **rules):
+        self.table, known = _shipped(base_build)
+        self.constants = known.copy()
+        self.rules = self.constants.rules
+        self.rules.update(rules)
         self._tags, self.places, self.types = count(1), {}, {}
         hall, worker = _STARTS[race]
-        self.hall, self.workers = self._new(hall, HOME), [self._new(worker, HOME) for _ in range(12)]
+        self.hall, self.workers = self._new(hall, HOME), [self._new(worker, HOME) for _ in range(workers)]
         self.larvae = [self._new("Larva", HOME) for _ in range(3 * (race == "Zerg"))]
         self.overlords = [self._new("Overlord", HOME)] if race == "Zerg" else []
         units = self._starting(self.types)
         self.fields = [self._new("MineralField", (57, 46 + row)) for row in range(8)]
         self.geyser = self._new("VespeneGeyser", (50, 57))
-        resources = self._starting([*self.fields, self.geyser])
+        self.more = [self._new(*resource) for resource in more]
+        resources = self._starting([*self.fields, self.geyser, *self.more])
         self.emulation = Emulation(
-            protocol.Setup(base_build, 1, race, units, resources, self.table, self.constants)
+            protocol.Setup(
+                base_build, 1, race, units, resources, self.table, self.constants, credit, took_effect
+            )
         )
         self.loop, self.births, self.upgrades = 0, [], []
         self.see(0, *self.workers, *self.larvae, *self.overlords)
+        self._first_bank = self.bank()
 
     def _new(self, unit_type, place):
         tag = next(self._tags)
@@ -55,6 +73,25 @@ class Bench:
         self.at(loop)
         return [at for at, born in self.births if born == name]
 
+    def bank(self, loop=None):
+        """Minerals and gas after all that was told, at `loop` or else now."""
+        state = self.at(self.loop if loop is None else loop)
+        return state.minerals, state.gas
+
+    def spent(self, loop=None):
+        """By how much the bank has fallen since the start."""
+        return tuple(
+            round(first - now, 2) for first, now in zip(self._first_bank, self.bank(loop), strict=True)
+        )
+
+    def income(self, start, loops=MINUTE):
+        before, after = self.bank(start), self.bank(start + loops)
+        return round(after[0] - before[0], 6), round(after[1] - before[1], 6)
+
+    @property
+    def reasons(self):
+        return [verdict.reason.name for verdict in self.emulation.verdicts]
+
     def order(self, loop, name, *selection, target=None, repeat=False, queued=False, **more):
         """`target` is a tag or a place."""
         named = [ability for ability in self.table.abilities.values() if ability.name == name]
@@ -68,18 +105,24 @@ class Bench:
         tags = tuple(sorted(selection))
         self.at(loop, Order(loop, 1, 0, *pair, ability, repeat, queued, target, tags, None, **more))
 
-    def see(self, loop, *tags):
-        links = {name: link for link, name in self.table.unit_links.items()}
-        self.at(loop, protocol.UnitsSeen(loop, tags, tuple(links[self.types[tag]] for tag in tags), ()))
+    def see(self, loop, *tags, again=(), camera=None):
+        link_of = {name: link for link, name in self.table.unit_links.items()}
+        links = tuple(link_of[self.types[tag]] for tag in tags)
+        self.at(loop, protocol.UnitsSeen(loop, tags, links, again, camera))
 
-    def see_new(self, loop, unit_type, count):
-        self.see(loop, *(self._new(unit_type, HOME) for _ in range(count)))
+    def see_new(self, loop, unit_type, count, camera=None):
+        tags = [self._new(unit_type, HOME) for _ in range(count)]
+        self.see(loop, *tags, camera=camera)
+        return tags
 
     def see_egg(self, loop, tag):
         self.at(loop, protocol.UnitsSeen(loop, (tag,), (_EGG_LINK,), (tag,)))
 
+    def select(self, loop, *tags):
+        self.at(loop, protocol.SelectionChanged(loop, 0, tags))
+
     def deselect(self, loop):
-        self.at(loop, protocol.SelectionChanged(loop, 0, ()))
+        self.select(loop)
 
     def gain(self, loop, unit_type):
         tag = self._new(unit_type, HOME)
@@ -113,3 +156,32 @@ def rich(race, **options):
     """With money to spare and no income, so that the bank shows prices exactly."""
     rates = {f"minerals_per_minute.{place}": 0 for place in ("second", "third")}
     return Bench(race, starting_minerals=10_000, **rates, **{"minerals_per_minute.first": 1e-9}, **options)
+
+
+def _at_rate(per_minute):
+    places = ("first", "second", "third")
+    return {f"{kind}_per_minute.{place}": per_minute for kind in ("minerals", "gas") for place in places}
+
+
+def exact(race, **options):
+    """The rules alone: every order took effect, there is plenty of both resources, and nothing is mined."""
+    return Bench(race, **{"credit": 10_000, "took_effect": True} | _at_rate(0) | options)
+
+
+def counting(race, **options):
+    """The rules alone, where each worker mines 1 in each loop, so that the income counts those at work."""
+    return exact(race, **_at_rate(MINUTE) | {"near_field_gain": 0} | options)
+
+
+def miners(bench, *loops):
+    """For a `counting` bench, how many are on minerals at each loop."""
+    return [bench.income(loop, 1)[0] for loop in loops]
+
+
+def in_gas(bench, *loops):
+    return [bench.income(loop, 1)[1] for loop in loops]
+
+
+def walk(cells):
+    """The loops that a worker needs, with the detours of a usual path."""
+    return round(cells * 1.2 / 0.1758)
