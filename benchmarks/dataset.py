@@ -1,6 +1,6 @@
 """Speed, scaling and memory of `sc2harness validate`, in one run. For Linux and macOS, on an idle machine.
 
-    python benchmarks/dataset.py replays/pro replays/aiarena [--every N]
+    python benchmarks/dataset.py replays/pro replays/recent replays/aiarena [--every N]
 
 Each figure is of the whole command: start-up, workers and JSON output. Ten times the games are ten
 copies of a tenth of them, so that only their number differs. Exits with 1 if a target is missed.
@@ -78,6 +78,7 @@ def replays(folder):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("pro", type=Path, help="a folder of tournament games")
+    parser.add_argument("recent", type=Path, help="another one, all of whose games are timed")
     parser.add_argument("bots", type=Path, help="a folder of bot games")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth game")
     options = parser.parse_args()
@@ -85,6 +86,8 @@ def main():
     bots = sorted(replays(options.bots), key=lambda path: -path.stat().st_size)[:: options.every]
     print(f"{len(paths)} games; Python {platform.python_version()}, {os.cpu_count()} cores")
 
+    recent_paths = replays(options.recent)
+    recent, recent_decoding = validate(recent_paths, 1), s2protocol_seconds(recent_paths)
     one, two = validate(paths, 1), validate(paths, 2)
     few = validate(paths[::10], 2)
     with tempfile.TemporaryDirectory() as folder:
@@ -92,10 +95,11 @@ def main():
     bot = validate(bots, 1)
     decoding = s2protocol_seconds(paths)
 
-    print(f"s2protocol, decoding only  {decoding:6.1f} s CPU")
+    print(f"s2protocol, decoding only  {decoding:6.1f} s CPU; recent games {recent_decoding:.1f} s")
     runs = {
         "validate, one job": one,
         "validate, two jobs": two,
+        f"{len(recent_paths)} recent games, one job": recent,
         f"{len(paths[::10])} games, two jobs": few,
         "ten copies of those": many,
         f"{len(bots)} bot games, one job": bot,
@@ -106,8 +110,9 @@ def main():
             f"largest process {cost.largest_mb:.0f} MB, main process {cost.main_mb:.0f} MB"
         )
     targets = [
-        ("CPU time against s2protocol's decoding", one.cpu / decoding, "at most", 0.5),
-        ("speed of two jobs against one", one.wall / two.wall, "at least", 1.7),
+        ("speed against s2protocol's decoding", decoding / max(one.cpu, one.wall), "at least", 2.5),
+        ("the same on recent games", recent_decoding / max(recent.cpu, recent.wall), "at least", 2.5),
+        ("speed of two jobs against one", one.wall / two.wall, "at least", 1.8),
         ("time at ten times the games", many.wall / few.wall, "at most", 11),
         ("largest process at ten times the games", many.largest_mb / few.largest_mb, "at most", 1.2),
         ("main process at ten times the games", many.main_mb / few.main_mb, "at most", 1.2),

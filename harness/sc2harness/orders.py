@@ -1,14 +1,16 @@
 """Commands and their repeats as named orders, each with the selection that it went to."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, make_dataclass
+from operator import attrgetter
+from typing import cast
 
 from sc2harness import model
+from sc2harness.model import ACTIVE_SELECTION, CameraMove, Command, CommandRepeat, GroupUpdate, SelectionDelta
 from sc2harness.selections.tracker import Step
 from sc2harness.tables.model import Ability, Pair
 
 RIGHT_CLICK = "Smart"
-_GIVEN = (model.Command, model.CommandRepeat)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,23 +44,10 @@ class Order:
     def product(self) -> str | None:
         return self.ability.product if self.ability else None
 
-    def named(self, ability: Ability) -> "Order":
-        """Twice as quick as `dataclasses.replace`."""
-        return Order(
-            self.loop,
-            self.player_id,
-            self.user_id,
-            self.link,
-            self.index,
-            ability,
-            self.repeat,
-            self.queued,
-            self.target,
-            self.selection,
-            self.other_unit_tag,
-            self.subgroup,
-            self.withheld,
-        )
+
+_Draft = make_dataclass("_Draft", [field.name for field in fields(Order)], slots=True)
+"""An order that is not frozen yet. To fill one and change its class is four times as quick as `Order(...)`."""
+_VALUES = attrgetter(*(field.name for field in fields(Order)))
 
 
 def read_orders(replay: model.Replay, steps: list[Step]) -> list[Order]:
@@ -72,47 +61,54 @@ def read_orders(replay: model.Replay, steps: list[Step]) -> list[Order]:
     sequences: dict[int, int | None] = {}
     orders = []
     for event in replay.game_events:
-        if type(event) is model.CameraMove:
+        if type(event) is CameraMove:
             continue
         user_id = event.user_id
-        if type(event) is model.GroupUpdate or type(event) is model.SelectionDelta:
+        if type(event) is GroupUpdate or type(event) is SelectionDelta:
             step = next_step()
-            if step.group == model.ACTIVE_SELECTION:
+            if step.group == ACTIVE_SELECTION:
                 selections[user_id] = step.after
-                subgroups[user_id] = event.subgroup if type(event) is model.SelectionDelta else 0
+                subgroups[user_id] = event.subgroup if type(event) is SelectionDelta else 0
             continue
-        if type(event) is model.Retarget:
-            targets[user_id] = event.target
-            continue
-        if type(event) is model.Command:
+        if type(event) is Command:
             commands[user_id], targets[user_id] = event, event.target
-        command = commands.get(user_id)
-        if command and user_id in player_ids and isinstance(event, _GIVEN):
-            previous, sequences[user_id] = sequences.get(user_id), event.sequence
-            orders.append(
-                Order(
-                    event.loop,
-                    player_ids[user_id],
-                    user_id,
-                    command.link,
-                    command.index,
-                    None,
-                    event is not command,
-                    bool(command.flags & model.QUEUED_FLAG),
-                    targets[user_id],
-                    selections.get(user_id, ()),
-                    command.other_unit_tag,
-                    subgroups.get(user_id, 0),
-                    max(0, event.sequence - previous - 1) if event.sequence and previous else 0,
-                )
+        elif type(event) is not CommandRepeat:
+            if type(event) is model.Retarget:
+                targets[user_id] = event.target
+            continue
+        if (command := commands.get(user_id)) and user_id in player_ids:
+            previous, sequence = sequences.get(user_id), event.sequence
+            sequences[user_id] = sequence
+            order = _Draft(
+                event.loop,
+                player_ids[user_id],
+                user_id,
+                command.link,
+                command.index,
+                None,
+                event is not command,
+                command.flags & model.QUEUED_FLAG != 0,
+                targets[user_id],
+                selections.get(user_id, ()),
+                command.other_unit_tag,
+                subgroups.get(user_id, 0),
+                sequence - previous - 1 if sequence and previous and sequence > previous else 0,
             )
+            order.__class__ = Order
+            orders.append(order)
     return orders
+
+
+def _named(order: Order, ability: Ability) -> Order:
+    named = _Draft(*_VALUES(order))
+    named.ability, named.__class__ = ability, Order
+    return cast(Order, named)
 
 
 def name_orders(orders: list[Order], abilities: Mapping[Pair, Ability]) -> list[Order]:
     """Unnamed orders, each with its entry in `abilities` if it has one."""
     return [
-        order.named(ability)
+        _named(order, ability)
         if order.link is not None and (ability := abilities.get((order.link, order.index or 0)))
         else order
         for order in orders

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from functools import cache, partial
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from sc2harness._system import temporary
 from sc2harness.dataset import fingerprints
@@ -14,13 +14,15 @@ from sc2harness.dataset.executors import Executor, Failure
 from sc2harness.dataset.stored import read_stored, write_stored
 from sc2harness.dataset.stream import in_order
 from sc2harness.dataset.validating import About, Validated, ValidationJob
-from sc2harness.diagnosis import Examined
 from sc2harness.emulator.external import CommandEmulator, PythonEmulator
 from sc2harness.errors import ConfigError, UnreadableError
 from sc2harness.reading import Source
 from sc2harness.tables import table_files
 from sc2harness.validation import Options
 from sc2harness.validation.results import GameResult
+
+if TYPE_CHECKING:
+    from sc2harness.diagnosis import Examined
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +37,7 @@ class Row:
     game: str | None = None
     """The game's fingerprint, which is the same however its file was saved."""
     about: About | None = None
-    examined: Examined | None = None
+    examined: "Examined | None" = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,11 +6,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from sc2harness.dataset import fingerprints
 from sc2harness.dataset.filters import Filters
-from sc2harness.diagnosis.examining import Examined, examine
 from sc2harness.game import Game
 from sc2harness.model import Player, Replay, Speed
 from sc2harness.reading import Source
@@ -19,6 +18,9 @@ from sc2harness.validation import Options
 from sc2harness.validation.exports import is_export, validate_export
 from sc2harness.validation.game import validate_game
 from sc2harness.validation.results import GameResult
+
+if TYPE_CHECKING:
+    from sc2harness.diagnosis import Examined
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +45,7 @@ class Validated:
     game: str | None = None
     """The game's fingerprint, by which duplicates are known."""
     about: About | None = None
-    examined: Examined | None = None
+    examined: "Examined | None" = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,5 +93,10 @@ class ValidationJob(Job):
         with self._options_here() as options:
             game = Game(replay, options.tables)
             result = validate_game(game, options)
-            examined = examine(game, options) if self.diagnosing else None
+            examined = None
+            if self.diagnosing:
+                # It needs numpy, which is slow to import.
+                from sc2harness.diagnosis.examining import examine
+
+                examined = examine(game, options)
         return Validated(result, fingerprints.of_game(replay), About.of(replay), examined)

@@ -12,16 +12,9 @@ from sc2harness.model import (
     GroupUpdate,
     Player,
     SelectionDelta,
-    Tags,
 )
 from sc2harness.orders import Order
 from sc2harness.selections.tracker import Step
-
-
-def _seen(event: SelectionDelta, masked: Tags, view: CameraMove | None) -> protocol.UnitsSeen:
-    again = tuple(filter(set(masked).__contains__, event.unit_tags))
-    camera = (view.x or 0, view.y or 0) if view else None
-    return protocol.UnitsSeen(event.loop, event.unit_tags, event.unit_links, again, camera)
 
 
 def _pressed(
@@ -35,15 +28,18 @@ def _pressed(
     commanding: set[int] = set()
     told: list[protocol.Input] = []
     for event in game_events:
-        if event.user_id not in users:
-            continue
         if type(event) is CameraMove:
             if event.x is not None:
                 cameras[event.user_id] = event
+        elif event.user_id not in users:
+            continue
         elif type(event) is GroupUpdate or type(event) is SelectionDelta:
             step = next_step()
-            if type(event) is SelectionDelta and event.unit_tags:
-                told.append(_seen(event, step.masked, cameras.get(event.user_id)))
+            if type(event) is SelectionDelta and (tags := event.unit_tags):
+                masked, view = step.masked, cameras.get(event.user_id)
+                again = () if set(tags).isdisjoint(masked) else tuple([tag for tag in tags if tag in masked])
+                camera = (view.x or 0, view.y or 0) if view else None
+                told.append(protocol.UnitsSeen(event.loop, tags, event.unit_links, again, camera))
             if step.group == ACTIVE_SELECTION and step.after != step.before:
                 told.append(protocol.SelectionChanged(event.loop, event.user_id, step.after))
         elif type(event) is Command or (type(event) is CommandRepeat and event.user_id in commanding):

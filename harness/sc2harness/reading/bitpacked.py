@@ -1,8 +1,9 @@
 """Compiles a bit-packed shape into a Python function that reads only the wanted fields.
 
 A field takes the unread low bits of each byte in turn, and the first bits taken are its highest.
-In the generated code `d` is the data and `p` the position in bits. Where `p % 8` is known when
-compiling, a read is a constant expression; elsewhere it is looked up among the eight possible ones.
+In the generated code `d` is the data. While the place within a byte is known when compiling, reads are constant
+expressions that count from the byte `i`. After that they count from the bit `p`, and are looked up among the
+eight possible ones.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -13,12 +14,13 @@ from typing import Any, TypeAlias
 from sc2harness.reading.schemas import Shape
 
 Reader: TypeAlias = Callable[[bytes, int, int, int, Callable[[Any], None]], int]
-"""Takes data, bit position, loop, user id and a sink for the built value; returns the next bit position."""
+"""Takes data, a byte index, loop, user id and a sink for the built value; returns the next unread byte."""
 
 
 def _expression(bits: int, offset: int) -> str:
     """Source that reads `bits` bits, starting `offset` bits into byte `i`."""
-    terms, byte = [], 0
+    terms = []
+    byte, offset = divmod(offset, 8)
     while bits:
         taken = min(bits, 8 - offset)
         bits -= taken
@@ -60,7 +62,10 @@ class _Compiler:
     def __init__(self, offset: int) -> None:
         self.lines: list[str] = []
         self.names: dict[str, Any] = {"read_positions": read_positions}
-        self.offset: int | None = offset
+        self.in_bytes = True
+        """Whether the generated code counts from `i`, and not from `p`."""
+        self.ahead = offset
+        """The bits that have been read beyond that."""
         self.depth = 1
 
     def emit(self, line: str) -> None:
@@ -79,21 +84,30 @@ class _Compiler:
         self.names[name] = None
         return name
 
+    def position(self) -> str:
+        return f"{'(i<<3)' if self.in_bytes else 'p'}+{self.ahead}"
+
+    def count_in_bits(self) -> None:
+        if self.in_bytes or self.ahead:
+            self.emit(f"p = {self.position()}")
+        self.in_bytes, self.ahead = False, 0
+
     def integer(self, shape: Shape, into: str | None) -> None:
         _, low, bits = shape
         if into:
-            if self.offset is not None:
-                self.emit("i = p>>3")
-                value = _expression(bits, self.offset)
+            if self.in_bytes:
+                value = _expression(bits, self.ahead)
             elif bits == 1:
+                self.count_in_bits()
                 value = "d[p>>3]>>(p&7)&1"
             else:
+                self.count_in_bits()
                 self.names[f"read{bits}"] = int_readers(bits)
                 value = f"read{bits}[p&7](d, p>>3)"
-            self.emit(f"{into} = ({value}){low:+}" if low else f"{into} = {value}")
-        self.emit(f"p += {bits}")
-        if self.offset is not None:
-            self.offset = (self.offset + bits) % 8
+            value = f"({value}){low:+}" if low else value
+            name, _, divisor = into.partition("/")
+            self.emit(f"{name} = ({value})/{divisor}" if divisor else f"{name} = {value}")
+        self.ahead += bits
 
     def count(self, shape: Shape) -> str:
         name = self.fresh()
@@ -112,12 +126,13 @@ class _Compiler:
                 self.integer(("int", 0, 32), into)
             case ("blob", length):
                 size = self.count(length)
-                self.emit(f"i = p+7>>3; p = i+{size}<<3" + (f"; {into} = d[i:p>>3]" if into else ""))
-                self.offset = 0
+                self.emit(f"i = ({self.position()}+7>>3)+{size}")
+                self.emit(f"{into} = d[i-{size}:i]" if into else "")
+                self.in_bytes, self.ahead = True, 0
             case ("bitarray", length):
                 size = self.count(length)
+                self.count_in_bits()
                 self.emit((f"{into} = read_positions(d, p, {size}); " if into else "") + f"p += {size}")
-                self.offset = None
             case ("optional", part):
                 self.branches(("int", 0, 1), [(0, ("null",), {}), (1, part, wanted)])
             case ("choice", selector, parts):
@@ -131,32 +146,41 @@ class _Compiler:
                 assert shape == ("null",), shape
 
     def branches(self, selector: Shape, parts: list[tuple[int, Shape, dict[str, str]]]) -> None:
-        chosen, start, ends = self.count(selector), self.offset, set()
+        chosen = self.count(selector)
+        start, ends = (self.in_bytes, self.ahead), []
         for number, (tag, part, wanted) in enumerate(parts):
-            self.offset = start
+            self.in_bytes, self.ahead = start
             with self.block(f"{'elif' if number else 'if'} {chosen} == {tag}:"):
                 self.value(part, wanted)
-            ends.add(self.offset)
+                ends.append((len(self.lines), self.in_bytes, self.ahead, self.position()))
+                self.emit("")
         self.emit("else: raise ValueError('a choice that the schema does not have')")
-        self.offset = ends.pop() if len(ends) == 1 else None
+        # Each branch's last line brings it to where the code after them all counts from.
+        least = min(ahead for _, _, ahead, _ in ends)
+        self.in_bytes = all(in_bytes and (ahead - least) % 8 == 0 for _, in_bytes, ahead, _ in ends)
+        self.ahead = least if self.in_bytes else 0
+        for line, _, ahead, position in ends:
+            if not self.in_bytes:
+                self.lines[line] += f"p = {position}"
+            elif ahead > least:
+                self.lines[line] += f"i += {(ahead - least) // 8}"
 
     def array(self, size: str, part: Shape, wanted: dict[str, str]) -> None:
         """Each wanted path below an array gives a list, with one entry per element."""
+        self.count_in_bits()
         if part[0] == "int" and not wanted:
             self.emit(f"p += {size}*{part[2]}")
-            self.offset = None
             return
         items = {path: self.fresh() for path in wanted}
         for name in wanted.values():
             self.emit(f"{name} = []")
-        self.offset = None
         with self.block(f"for _ in range({size}):"):
             for item in items.values():
                 self.emit(f"{item} = None")
             self.value(part, items)
             for path, name in wanted.items():
                 self.emit(f"{name}.append({items[path]})")
-        self.offset = None
+            self.count_in_bits()
 
 
 def _below(wanted: dict[str, str], field: str) -> dict[str, str]:
@@ -171,14 +195,21 @@ def compile_reader(
     """A reader for a value that starts `offset` bits into a byte; without `build` it only skips.
 
     `build` gets the loop, the user id and the value at each dotted path, or None where it is absent.
+    A path that ends in `/256` gives its number divided by that.
     """
     compiler = _Compiler(offset)
-    wanted = {path: compiler.fresh() for path in paths}
-    compiler.emit(" = ".join([*wanted.values(), "None"]))
+    variables, wanted = [compiler.fresh() for _ in paths], {}
+    for variable, listed in zip(variables, paths, strict=True):
+        path, slash, divisor = listed.partition("/")
+        wanted[path] = variable + slash + divisor
+    compiler.emit(" = ".join([*variables, "None"]))
     compiler.value(shape, wanted)
     if build:
-        compiler.emit(f"keep(build({', '.join(['loop', 'user_id', *wanted.values()])}))")
+        compiler.emit(f"keep(build({', '.join(['loop', 'user_id', *variables])}))")
+    compiler.emit(
+        f"return i+{compiler.ahead + 7 >> 3}" if compiler.in_bytes else f"return p+{compiler.ahead + 7}>>3"
+    )
     scope = {**compiler.names, "build": build}
-    exec("\n".join(["def read(d, p, loop, user_id, keep):", *compiler.lines, " return p"]), scope)
+    exec("\n".join(["def read(d, i, loop, user_id, keep):", *compiler.lines]), scope)
     reader: Reader = scope["read"]
     return reader

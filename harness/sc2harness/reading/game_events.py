@@ -7,8 +7,6 @@ from sc2harness import model
 from sc2harness.reading.bitpacked import Reader, compile_reader
 from sc2harness.reading.schemas import EventShapes, StreamError
 
-_POINT_SCALE = 4096
-_CAMERA_SCALE = 256
 _BODY_OFFSET = 4
 _RESUME = "SHijackReplayGameEvent"
 _ACTIONS = tuple(model.GroupAction)
@@ -39,8 +37,8 @@ def selection_delta(
     if group > model.ACTIVE_SELECTION or sum(counts) != len(tags):
         raise ValueError("an impossible selection change")
     unit_links: tuple[int, ...] = ()
-    for link, count in zip(links, counts, strict=True):
-        unit_links += (link,) * count
+    for place, link in enumerate(links):
+        unit_links += (link,) * counts[place]
     return model.SelectionDelta(
         loop, user_id, group, _mask(bits, ones, zeros), tuple(tags), unit_links, subgroup
     )
@@ -51,11 +49,8 @@ def group_update(
 ) -> model.GroupUpdate:
     if group >= model.ACTIVE_SELECTION or action >= len(_ACTIONS):
         raise ValueError("an impossible control group update")
-    return model.GroupUpdate(loop, user_id, group, _ACTIONS[action], _mask(bits, ones, zeros))
-
-
-def _unit(tag: int, link: int, player_id: int | None, x: int, y: int) -> model.TargetUnit:
-    return model.TargetUnit(tag, link, player_id, x / _POINT_SCALE, y / _POINT_SCALE)
+    mask = None if bits is ones is zeros else _mask(bits, ones, zeros)
+    return model.GroupUpdate(loop, user_id, group, _ACTIONS[action], mask)
 
 
 def _command(
@@ -67,32 +62,26 @@ def _command(
     other_tag: int | None,
     sequence: int | None,
     data: int | None,
-    x: int | None,
-    y: int,
+    x: float | None,
+    y: float,
     *unit: Any,
 ) -> model.Command:
     target: model.Target | None = None
     if x is not None:
-        target = model.TargetPoint(x / _POINT_SCALE, y / _POINT_SCALE)
+        target = model.TargetPoint(x, y)
     elif unit[0] is not None:
-        target = _unit(*unit)
+        target = model.TargetUnit(*unit)
     elif data is not None:
         target = model.TargetData(data)
     return model.Command(loop, user_id, flags, link, index, target, other_tag, sequence)
 
 
-def _retarget_point(loop: int, user_id: int, x: int, y: int) -> model.Retarget:
-    return model.Retarget(loop, user_id, model.TargetPoint(x / _POINT_SCALE, y / _POINT_SCALE))
+def _retarget_point(loop: int, user_id: int, x: float, y: float) -> model.Retarget:
+    return model.Retarget(loop, user_id, model.TargetPoint(x, y))
 
 
 def _retarget_unit(loop: int, user_id: int, *unit: Any) -> model.Retarget:
-    return model.Retarget(loop, user_id, _unit(*unit))
-
-
-def _camera(loop: int, user_id: int, x: int | None, y: int) -> model.CameraMove:
-    if x is None:
-        return model.CameraMove(loop, user_id, None, None)
-    return model.CameraMove(loop, user_id, x / _CAMERA_SCALE, y / _CAMERA_SCALE)
+    return model.Retarget(loop, user_id, model.TargetUnit(*unit))
 
 
 def _under(prefix: str, fields: str) -> tuple[str, ...]:
@@ -100,7 +89,7 @@ def _under(prefix: str, fields: str) -> tuple[str, ...]:
 
 
 _MASK = "Mask OneIndices ZeroIndices"
-_UNIT = "m_tag m_snapshotUnitLink m_snapshotUpkeepPlayerId m_snapshotPoint.x m_snapshotPoint.y"
+_UNIT = "m_tag m_snapshotUnitLink m_snapshotUpkeepPlayerId m_snapshotPoint.x/4096 m_snapshotPoint.y/4096"
 
 _RECIPES: dict[str, tuple[Callable[..., Any], tuple[str, ...]]] = {
     "SSelectionDeltaEvent": (
@@ -124,21 +113,21 @@ _RECIPES: dict[str, tuple[Callable[..., Any], tuple[str, ...]]] = {
             *_under("m_abil", "m_abilLink m_abilCmdIndex"),
             "m_otherUnit",
             "m_sequence",
-            *_under("m_data", "Data TargetPoint.x TargetPoint.y"),
+            *_under("m_data", "Data TargetPoint.x/4096 TargetPoint.y/4096"),
             *_under("m_data.TargetUnit", _UNIT),
         ),
     ),
     "SCommandManagerStateEvent": (model.CommandRepeat, ("m_state", "m_sequence")),
-    "SCmdUpdateTargetPointEvent": (_retarget_point, _under("m_target", "x y")),
+    "SCmdUpdateTargetPointEvent": (_retarget_point, _under("m_target", "x/4096 y/4096")),
     "SCmdUpdateTargetUnitEvent": (_retarget_unit, _under("m_target", _UNIT)),
-    "SCameraUpdateEvent": (_camera, _under("m_target", "x y")),
+    "SCameraUpdateEvent": (model.CameraMove, _under("m_target", "x/256 y/256")),
     "SGameUserLeaveEvent": (model.UserLeft, ()),
     _RESUME: (lambda loop, user_id: loop, ()),
 }
 
 
 def _diverted(reader: Reader, sink: Callable[[Any], None]) -> Reader:
-    return lambda data, position, loop, user_id, _: reader(data, position, loop, user_id, sink)
+    return lambda data, at, loop, user_id, _: reader(data, at, loop, user_id, sink)
 
 
 def decode_game_events(data: bytes, schema: EventShapes) -> tuple[list[model.GameEvent], int | None]:
@@ -172,7 +161,7 @@ def decode_game_events(data: bytes, schema: EventShapes) -> tuple[list[model.Gam
                 name, shape = shapes[event_id]
                 reader = compile_reader(shape, _BODY_OFFSET, *_RECIPES.get(name, (None, ())))
                 readers[event_id] = reader = _diverted(reader, resumes.append) if name == _RESUME else reader
-            at = reader(data, at * 8 + 20, loop, byte & 31, keep) + 7 >> 3
+            at = reader(data, at + 2, loop, byte & 31, keep)
         if at > size:
             raise IndexError
     except IndexError:

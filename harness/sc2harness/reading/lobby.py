@@ -75,7 +75,7 @@ def decode_slots(data: bytes, shape: Shape) -> list[Slot]:
     """The slots of those who play. Only a stream that ends cleanly is accepted."""
     found: list[list[Slot]] = []
     try:
-        end = compile_reader(shape, 0, _slots, _SLOT_PATHS)(data, 0, 0, 0, found.append) + 7 >> 3
+        end = compile_reader(shape, 0, _slots, _SLOT_PATHS)(data, 0, 0, 0, found.append)
     except (IndexError, ValueError):
         end = -1
     if end != len(data):

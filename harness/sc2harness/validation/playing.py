@@ -61,12 +61,15 @@ def _counts(state: State) -> dict[str, int]:
 
 
 def _bank(state: State) -> Balances:
-    return Balances(
-        _number(state.minerals, "minerals"),
-        _number(state.gas, "gas"),
-        _number(state.supply_used, "supply_used"),
-        _number(state.supply_cap, "supply_cap"),
-    )
+    """Checks the state's plain numbers, one by one only where their sum shows that one is out of range."""
+    minerals, gas, used, cap = state.minerals, state.gas, state.supply_used, state.supply_cap
+    if (
+        not abs(minerals) + abs(gas) + abs(used) + abs(cap) + abs(state.refusals) + abs(state.overdrafts)
+        <= _LARGEST
+    ):
+        for name in ("minerals", "gas", "supply_used", "supply_cap", "refusals", "overdrafts"):
+            _number(getattr(state, name), name)
+    return Balances(float(minerals), float(gas), float(used), float(cap))
 
 
 def _positions(state: State) -> dict[int, Position]:
@@ -106,9 +109,9 @@ def _own_copy(setup: Setup) -> Setup:
 
 def in_turns(inputs: list[Input], loops: Iterable[int]) -> Iterator[Turn]:
     """Each loop, with the inputs that are due by then."""
-    told = 0
+    told, times = 0, list(map(_LOOP, inputs))
     for loop in loops:
-        due = bisect_right(inputs, loop, told, key=_LOOP)
+        due = bisect_right(times, loop, told)
         yield loop, inputs[told:due]
         told = due
 
@@ -146,8 +149,7 @@ def conduct(
                 if state.births or state.upgrades:
                     prediction.births += _since(state.births, last - unplayed, loop)
                     prediction.upgrades += _since(state.upgrades, last - unplayed, loop)
-                prediction.refusals = int(_number(state.refusals, "refusals"))
-                prediction.overdrafts = int(_number(state.overdrafts, "overdrafts"))
+                prediction.refusals, prediction.overdrafts = int(state.refusals), int(state.overdrafts)
                 if state.larvae is not None:
                     prediction.larvae[loop] = int(_number(state.larvae, "larvae"))
                 if state.positions:
