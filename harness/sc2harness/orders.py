@@ -46,7 +46,7 @@ class Order:
 
 
 _Draft = make_dataclass("_Draft", [field.name for field in fields(Order)], slots=True)
-"""An order that is not frozen yet. To fill one and change its class is four times as quick as `Order(...)`."""
+"""An order that is not frozen yet. To fill one and change its class is far quicker than `Order(...)`."""
 _VALUES = attrgetter(*(field.name for field in fields(Order)))
 
 

@@ -1,9 +1,9 @@
 """Compiles a bit-packed shape into a Python function that reads only the wanted fields.
 
 A field takes the unread low bits of each byte in turn, and the first bits taken are its highest.
-In the generated code `d` is the data. While the place within a byte is known when compiling, reads are constant
-expressions that count from the byte `i`. After that they count from the bit `p`, and are looked up among the
-eight possible ones.
+In the generated code `d` is the data. While the place within a byte is known when compiling, reads are
+constant expressions that count from the byte `i`. After that they count from the bit `p`, and are looked up
+among the eight possible ones.
 """
 
 from collections.abc import Callable, Iterator, Sequence

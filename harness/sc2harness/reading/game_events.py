@@ -49,8 +49,7 @@ def group_update(
 ) -> model.GroupUpdate:
     if group >= model.ACTIVE_SELECTION or action >= len(_ACTIONS):
         raise ValueError("an impossible control group update")
-    mask = None if bits is ones is zeros else _mask(bits, ones, zeros)
-    return model.GroupUpdate(loop, user_id, group, _ACTIONS[action], mask)
+    return model.GroupUpdate(loop, user_id, group, _ACTIONS[action], _mask(bits, ones, zeros))
 
 
 def _command(
