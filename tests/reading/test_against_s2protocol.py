@@ -157,4 +157,4 @@ def test_the_real_games_cover_every_schema():
     used = [load(public(name)).schemas for name in REAL]
     for stream, name in (("game", "game_event_types"), ("tracker", "tracker_event_types")):
         covered = {schemas.schema(builds[f"replay.{stream}.events"], name) for builds in used}
-        assert covered == {schema for _, schema in schemas.candidates(0, name)}
+        assert covered == {schemas.schema(build, name) for build in distinct(name)}
