@@ -45,9 +45,9 @@ def army_maps(game: Game, players: list[Player], emulator: EmulatorFactory, unti
         for part in range(_MOMENTS):
             if stretch := loops[part * len(loops) // _MOMENTS : (part + 1) * len(loops) // _MOMENTS]:
                 loop = max(stretch, key=sizes.__getitem__)
-                rows = positions.get(loop, {})
-                pairs = ((s.place, rows.get(s.unit.unit_tag)) for s in own if s.loop == loop)
-                moments.append(Moment(loop, [(true, row and complex(row.x, row.y)) for true, row in pairs]))
+                emulated = {tag: complex(row.x, row.y) for tag, row in positions.get(loop, {}).items()}
+                pairs = [(s.place, emulated.get(s.unit.unit_tag)) for s in own if s.loop == loop]
+                moments.append(Moment(loop, pairs))
         if moments:
             maps[player.player_id] = ArmyMap(resources, moments)
     return maps

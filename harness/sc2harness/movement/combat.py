@@ -25,11 +25,8 @@ class Sights:
             for unit in units
             if (unit.kind.ground or unit.kind.air) and unit.ready and unit.unit_type not in WORKERS
         ]
-        ground, air, radius, team = (
-            np.array([(unit.kind.ground, unit.kind.air, unit.kind.radius, unit.team) for unit in armed], "f")
-            .reshape(-1, 4, 1)
-            .swapaxes(0, 1)
-        )
+        rows = [(unit.kind.ground, unit.kind.air, unit.kind.radius, unit.team) for unit in armed]
+        ground, air, radius, team = np.hsplit(np.array(rows, "f").reshape(-1, 4), 4)
         cells = np.where([unit.kind.flies for unit in targets], air, ground)
         hostile = (team != np.array([unit.team for unit in targets], "f")) & (cells > 0)
         radii = radius + np.array([unit.kind.radius for unit in targets], "f")
