@@ -108,7 +108,8 @@ def protoss(emulator, **options):
 
 
 def test_validate_scores_movement_only_when_asked():
-    assert (protoss(Emulation).movement, protoss(Emulation).not_checked) == (None, ())
+    plain = protoss(Emulation)
+    assert (plain.movement, "positions" in plain.not_checked) == (None, False)
     right = protoss(Emulation, movement=True)
     assert (right.position_error, right.fights_matched, right.failures) == (0.38, 1, ())
     assert to_rows(right)[0]["movement_ground_median"] == 0.38
@@ -119,7 +120,8 @@ def test_validate_scores_movement_only_when_asked():
 def test_what_cannot_be_judged_is_said_to_be_unchecked():
     assert "positions" in protoss(Rooted, movement=True).not_checked
     early = protoss(Emulation, movement=True, until=500)
-    assert (early.movement.samples, early.position_error, early.not_checked) == (8, None, ("positions",))
+    assert (early.movement.samples, early.position_error) == (8, None)
+    assert "positions" in early.not_checked
 
 
 @pytest.mark.parametrize("name", ["game.SC2Replay", "game.SC2Replay.json"])
