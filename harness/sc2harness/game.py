@@ -1,13 +1,18 @@
 """One view of a game, in which each part is computed once, and only when it is asked for."""
 
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from sc2harness.fit.choice import Choice, choose_table
-from sc2harness.model import Replay
+from sc2harness.errors import HarnessError
+from sc2harness.fit.choice import Choice, choose_table, choose_without_births
+from sc2harness.model import STANDARD_MODES, Replay
 from sc2harness.orders import Order, name_orders, read_orders
 from sc2harness.selections.history import SelectionHistory
 from sc2harness.selections.tracker import Step, track_selections
+from sc2harness.survey import Survey
+from sc2harness.survey.links import Uses
+from sc2harness.survey.sightings import read_sightings
 from sc2harness.tables import Balance, Constants, balance_for, constants_for, load_tables
 from sc2harness.truth import Truth, read_truth
 
@@ -31,7 +36,7 @@ class Game:
             return None
         truth = read_truth(self.replay.tracker_events)
         # A player of whom the tracker says nothing is a fault of the file, and not of the one who asks.
-        truth.player_ids.update(player.player_id for player in self.replay.players)
+        truth.player_ids.update([0], (player.player_id for player in self.replay.players))
         return truth
 
     @cached_property
@@ -47,6 +52,8 @@ class Game:
     def choice(self) -> Choice:
         """The table that fits. This and the parts below raise TableError where none does."""
         tables = load_tables(self.tables)
+        if self.truth is None:
+            return choose_without_births(self.replay, self._uses, tables)
         return choose_table(self.replay, self.steps, self.unnamed_orders, self.truth, tables)
 
     @cached_property
@@ -57,6 +64,28 @@ class Game:
     def constants(self) -> Constants:
         replay, tables = self.replay, load_tables(self.tables)
         return constants_for(replay.base_build, self.choice.table, tables, replay.played_at, replay.expansion)
+
+    @cached_property
+    def _uses(self) -> Uses:
+        return Uses(self.unnamed_orders, read_sightings(self.replay, self.steps, self.unnamed_orders))
+
+    @cached_property
+    def without_tracker(self) -> "Game":
+        """The game as it would be if its file had no tracker events."""
+        bare = Game(replace(self.replay, tracker_events=None, unit_positions=[]), self.tables)
+        bare.steps, bare.unnamed_orders = self.steps, self.unnamed_orders
+        return bare
+
+    @cached_property
+    def survey(self) -> Survey:
+        """Buildings and deaths, from game events alone. Raises HarnessError for a game with other rules."""
+        if self.truth is not None:
+            return self.without_tracker.survey
+        replay = self.replay
+        if replay.mode not in STANDARD_MODES:
+            raise HarnessError(f"{replay.file}: nothing can be estimated under the rules of {replay.mode}")
+        table = replace(self.choice.table, unit_links=self._uses.unit_links(self.choice.table))
+        return Survey(replay, self.steps, self.orders, self._uses.seen, table, self.constants)
 
 
 def read_selections(replay: Replay) -> SelectionHistory:

@@ -69,11 +69,12 @@ def test_every_format_has_one_row_for_the_one_player_with_a_user(terran):
 def test_a_game_without_tracker_events_is_partial(terran):
     path = write(replace(terran.script.replay(1344), tracker_events=None), "game.json")
     (game,) = json.loads(run(path, "--format", "json").stdout)["games"]
-    assert (game["status"], game["players"][0]["recalls"], game["players"][0]["time_share"]) == (
-        "partial",
-        1,
-        None,
-    )
+    (whole,) = json.loads(run(write(terran.script.replay(1344), "whole.json"), "--format", "json").stdout)[
+        "games"
+    ]
+    assert (game["status"], "estimated" in game["reason"]) == ("partial", True)
+    assert game["players"][0]["time_share"] == whole["players"][0]["time_share"] is not None
+    assert game["players"][0]["groups"] == whole["players"][0]["groups"]
 
 
 def test_an_unreadable_file_has_a_row_and_fails_the_run(terran, tmp_path):

@@ -236,12 +236,21 @@ def test_army_on_no_hotkey_is_a_share_of_unit_time(seat):
 
 
 @pytest.mark.parametrize("tracker", ["missing", "begins at a resume"])
-def test_without_unit_types_only_their_measures_are_null(seat, tracker):
+def test_without_the_tracker_unit_types_are_estimated(seat, tracker):
     seat.select(0, seat.town_hall)
     seat.set_group(10, 4)
     seat.recall(20, 4)
     late = [model.UnitBorn(60, 1, "Marine", 1, 0, 0)]
     changes = {"tracker_events": None} if tracker == "missing" else {"tracker_events": late, "resumed_at": 50}
+    assert measured(seat, **changes) == measured(seat)
+    assert measured(seat, **changes).groups[4].holds == "town_halls"
+
+
+def test_without_unit_types_only_their_measures_are_null(seat):
+    seat.select(0, seat.town_hall)
+    seat.set_group(10, 4)
+    seat.recall(20, 4)
+    changes = {"tracker_events": None, "mode": "coop"}
     m = measured(seat, **changes)
     assert (m.apm, m.groups[4]) == (3, GroupUse(4, 1, 0, 0, 1, None))
     assert {m.time_share, m.command_share, m.switches_per_minute, m.army_unhotkeyed_share} == {None}

@@ -150,7 +150,8 @@ def test_a_passed_run_exits_0_and_an_unchecked_one_2(tmp_path, tracker):
     if not tracker:
         page = (tmp_path / "out/game-1-player-2.html").read_text(encoding="utf-8")
         assert "no tracker events" in page
-        assert "units of unknown type" in page
+        assert "units of unknown type" not in page
+        assert "estimated from the orders" in page
 
 
 def test_a_long_table_goes_on_in_further_pages(games, tmp_path, monkeypatch):

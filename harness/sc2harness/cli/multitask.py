@@ -87,6 +87,7 @@ def command(
 def _measure(source: Source) -> _Record:
     from sc2harness.game import Game
     from sc2harness.multitask.measures import measure_game
+    from sc2harness.multitask.roles import has_whole_tracker
     from sc2harness.validation.selections import verify_selections
 
     replay = source.load()
@@ -105,6 +106,8 @@ def _measure(source: Source) -> _Record:
         status, reason = "skipped", "no player has a user, so there is nobody to measure"
     elif any(player["minutes"] and player["time_share"] is None for player in players):
         status, reason = "partial", "tracker events are missing, and so are the measures that need unit types"
+    elif not has_whole_tracker(replay):
+        status, reason = "partial", "tracker events are missing, so the types of units are estimated"
     about = {name: getattr(replay, name) for name in ("base_build", *_WHERE)}
     return {"status": status, "reason": reason, **about, "players": players}
 

@@ -19,6 +19,9 @@ def command(
     path: OnePath,
     player: Player = None,
     until: Until = None,
+    without_tracker: Annotated[
+        bool, typer.Option("--without-tracker", help="Estimate from game events alone.")
+    ] = False,
     tables: Tables = None,
     output_format: RowsFormat = "text",
 ) -> None:
@@ -33,6 +36,7 @@ def command(
     last = None if until is None else parse_time(until)
     load_tables(tables)
     game = Game(one_game(path).load(), tables)
+    game = game.without_tracker if without_tracker else game
     players = [one for one in game.replay.players if player in (None, one.player_id)]
     if player is not None and not players:
         known = [one.player_id for one in game.replay.players]
@@ -43,7 +47,7 @@ def command(
         if player in (None, row.player_id) and (last is None or first_loop(row) <= last)
     ]
     if output_format == "text":
-        emit(build_orders(players, rows))
+        emit(build_orders(players, rows, estimated=not game.replay.tracker_events))
     elif output_format == "csv":
         emit(csv_lines([field.name for field in fields(ProductionRow)], map(astuple, rows)))
     else:

@@ -46,6 +46,9 @@ def command(
     until: Until = None,
     ticks: Annotated[bool, typer.Option("--ticks", help="Put every tick into the JSON.")] = False,
     movement: Movement = False,
+    without_tracker: Annotated[
+        bool, typer.Option("--without-tracker", help="Tell the emulator only estimated buildings and deaths.")
+    ] = False,
     tables: Tables = None,
     filters: "Filters",
     players: Players = None,
@@ -93,13 +96,16 @@ def command(
         tables=tables,
         emulator=theirs,
         players=players or (),
+        without_tracker=without_tracker,
         movement=movement or any(map(is_of_movement, limits)),
     )
     if ticks and not options.ticks:
         common.warn("--ticks shows only with --format json")
     baselines.check_slack(baseline_slack)
     comparer = (
-        baselines.Comparer(baseline, options.until, baseline_slack, options.players) if baseline else None
+        baselines.Comparer(baseline, options.until, baseline_slack, options.players, without_tracker)
+        if baseline
+        else None
     )
     if comparer and comparer.scoring == 1:
         common.warn(f"{baseline} has no scores for supply or money given; save it again to guard them")
@@ -132,7 +138,7 @@ def command(
         if run.verdict == "failed" and baseline and save_baseline and _same_file(baseline, save_baseline):
             common.warn(f"{baseline} is left as it is, because this run fails against it")
         elif save_baseline:
-            baselines.save_baseline(save_baseline, results, options.until, options.players)
+            baselines.save_baseline(save_baseline, results, options.until, options.players, without_tracker)
             common.warn(f"saved the baseline {save_baseline}")
     if run.verdict == "failed":
         raise typer.Exit(common.FAILED)

@@ -47,6 +47,7 @@ class Baseline(msgspec.Struct, forbid_unknown_fields=True):
     players: list[Race] = []
     scoring: Literal[1, 2] = 1
     """1 has the measures up to `gas_error`, and its shares matched are those that are now called found."""
+    without_tracker: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,7 +120,13 @@ def check_destination(path: Path) -> None:
             raise ConfigError(f"{error}; it is left as it is, so remove it or choose another name") from None
 
 
-def save_baseline(path: Path, rows: Iterable[Row], until: int | None, players: Iterable[Race] = ()) -> None:
+def save_baseline(
+    path: Path,
+    rows: Iterable[Row],
+    until: int | None,
+    players: Iterable[Race] = (),
+    without_tracker: bool = False,
+) -> None:
     """Raises ConfigError, and writes nothing, if a game was cut off: it could never get worse."""
     games: dict[str, _Game] = {}
     for row in rows:
@@ -128,7 +135,9 @@ def save_baseline(path: Path, rows: Iterable[Row], until: int | None, players: I
         if row.sha256:
             games.setdefault(row.sha256, _entry(row))
     ordered = sorted(games.values(), key=lambda game: game.file)
-    write_stored(path, Baseline("baseline", until, ordered, sorted(set(players)), scoring=2), indent=1)
+    write_stored(
+        path, Baseline("baseline", until, ordered, sorted(set(players)), 2, without_tracker), indent=1
+    )
 
 
 def check_slack(slack: float) -> None:
@@ -147,7 +156,14 @@ class Comparer:
     An error may grow by the share `slack` of its old value, and a share matched may fall by as much.
     """
 
-    def __init__(self, path: Path, until: int | None, slack: float = 0, players: Iterable[Race] = ()) -> None:
+    def __init__(
+        self,
+        path: Path,
+        until: int | None,
+        slack: float = 0,
+        players: Iterable[Race] = (),
+        without_tracker: bool = False,
+    ) -> None:
         baseline = read_stored(path, Baseline, "a baseline saved by --save-baseline")
         if baseline.until != until:
             raise ConfigError(
@@ -157,6 +173,8 @@ class Comparer:
         if set(baseline.players) != set(players):
             whom = " and ".join(baseline.players) or "all"
             raise ConfigError(f"{path} scores {whom} players; give both runs the same --players")
+        if baseline.without_tracker != without_tracker:
+            raise ConfigError(f"give --without-tracker to both {path}'s run and this one, or to neither")
         check_slack(slack)
         self._games = {game.sha256: game for game in baseline.games}
         if not self._games or len(self._games) < len(baseline.games):

@@ -20,8 +20,13 @@ def checked_options(
     emulator: PythonEmulator | CommandEmulator | None = None,
     players: Iterable[str] = (),
     movement: bool = False,
+    without_tracker: bool = False,
 ) -> Options:
     """Raises ConfigError for what would otherwise fail every game alike."""
+    if movement and without_tracker:
+        raise ConfigError(
+            "movement starts from the tracker's places of birth, so it cannot be checked without"
+        )
     if tables is not None:
         try:
             load_tables(tables)
@@ -32,6 +37,7 @@ def checked_options(
         ticks=ticks,
         tolerances=tuple(t for t in layered(*tolerance_layers) if movement or not is_of_movement(t)),
         movement=movement,
+        without_tracker=without_tracker,
         tables=tables and tables.absolute(),
         players=tuple(sorted(set(map(parse_race, players)))),
     )

@@ -14,6 +14,7 @@ from sc2harness.fit.usage import made_at, orders_by_pair, read_unit_links, read_
 from sc2harness.model import STANDARD_MODES, Replay
 from sc2harness.orders import Order
 from sc2harness.selections.tracker import Step
+from sc2harness.survey.links import Uses
 from sc2harness.tables import is_shipped
 from sc2harness.tables.model import Ability, Kind, Pair, Table
 from sc2harness.truth import Truth
@@ -200,28 +201,25 @@ def _apply(game: _Game, replay: Replay, table: Table) -> Choice:
     )
 
 
-def _unchecked(replay: Replay, orders: list[Order], tables: Sequence[Table]) -> Choice:
-    used = orders_by_pair(orders).keys()
-
-    def remoteness(table: Table) -> tuple[int, bool, bool, int, int]:
-        distance, unseen = table.distance(replay.base_build), len(used - table.abilities.keys())
-        return distance, is_shipped(table), _of_another_expansion(table, replay), unseen, -table.games
-
-    table = min(tables, key=remoteness)
-    standard = replay.mode in STANDARD_MODES
-    abilities = {pair: entry for pair, entry in table.abilities.items() if standard or not entry.product}
-    return Choice(table, abilities, None, f"no tracker events to check ability table {table.name} with")
+def choose_without_births(replay: Replay, uses: Uses, tables: Sequence[Table]) -> Choice:
+    """For a game without tracker events. Raises TableError where no table fits what was selected."""
+    build = replay.base_build
+    nearest = sorted(
+        tables, key=lambda t: (_of_another_expansion(t, replay), t.distance(build), is_shipped(t), -t.games)
+    )
+    if replay.mode not in STANDARD_MODES:
+        table = nearest[0]
+        common = {pair: entry for pair, entry in table.abilities.items() if not entry.product}
+        return Choice(table, common, None, f"no tracker events to check ability table {table.name} with")
+    table, fit = uses.choose(build, nearest)
+    note = f"ability table {table.name} was not derived from base build {build}, but fits best"
+    return Choice(table, table.abilities, fit, None if build in table.base_builds else note)
 
 
 def choose_table(
-    replay: Replay, steps: list[Step], orders: list[Order], truth: Truth | None, tables: Sequence[Table]
+    replay: Replay, steps: list[Step], orders: list[Order], truth: Truth, tables: Sequence[Table]
 ) -> Choice:
-    """The table to name this game's orders with. Raises TableError where none fits.
-
-    Without `truth`, it goes by the build and the pairs in use alone.
-    """
-    if truth is None:
-        return _unchecked(replay, orders, tables)
+    """The table to name this game's orders with. Raises TableError where none fits."""
     game = _Game(replay, steps, orders, truth)
     failed = []
     for table in _candidates(game, replay, tables):

@@ -4,8 +4,9 @@ import sys
 from bisect import bisect_right
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
+from sc2harness.errors import HarnessError
 from sc2harness.game import Game
-from sc2harness.model import Tags
+from sc2harness.model import Replay, Tags
 from sc2harness.truth import Truth, Unit
 from sc2harness.unit_types import ARMY, COCOONS, PRODUCTION_BUILDINGS, TOWN_HALLS, WORKERS, base_type
 
@@ -25,10 +26,28 @@ _PARTS: dict[str, _Part] = {
 }
 
 
+def has_whole_tracker(replay: Replay) -> bool:
+    """False without tracker events, and where they begin only when the game was resumed."""
+    events = replay.tracker_events or []
+    return bool(events) and (replay.resumed_at is None or events[0].loop == 0)
+
+
 def complete_truth(game: Game) -> Truth | None:
-    """None without tracker events, or where they begin only when the game was resumed."""
-    events = game.replay.tracker_events
-    return game.truth if events and (game.replay.resumed_at is None or events[0].loop == 0) else None
+    """The tracker's units, or else estimated ones. None where not even those can be had."""
+    if has_whole_tracker(game.replay):
+        return game.truth
+    try:
+        survey = game.survey
+    except HarnessError:
+        return None
+    truth = Truth()
+    for player_id, own in survey.holdings.items():
+        for life in own.lives:
+            unit = Unit(
+                life.unit_tag, 0, 0, life.start, life.finished, life.types, [(0, player_id)], life.died
+            )
+            truth.lives.setdefault(life.unit_tag, [unit])
+    return truth
 
 
 class Content(NamedTuple):

@@ -7,6 +7,7 @@ from pathlib import Path
 from sc2harness.errors import HarnessError
 from sc2harness.game import Game
 from sc2harness.model import Replay
+from sc2harness.production.estimated import estimate
 from sc2harness.production.hindsight import look_back
 from sc2harness.production.hindsight.boosts import Boost
 from sc2harness.production.rows import Cause, ProductionRow, first_loop
@@ -58,12 +59,17 @@ def effects(game: Game) -> list[bool | None]:
 
 
 def production_rows(game: Game) -> list[ProductionRow]:
-    return [cause.row for cause in trace(game).causes]
+    causes = trace(game).causes if game.replay.tracker_events else _in_order(estimate(game.survey))
+    return [cause.row for cause in causes]
 
 
-def read_production(replay: Replay, tables: Path | None = None) -> list[ProductionRow]:
+def read_production(
+    replay: Replay, tables: Path | None = None, *, without_tracker: bool = False
+) -> list[ProductionRow]:
     """A row for each unit, building, morph and upgrade that a player began, in order of their starts.
 
     `tables` is a folder of one's own tables. Raises TableError where no table fits.
+    The rows are estimated where the game has no tracker events, or with `without_tracker`.
     """
-    return production_rows(Game(replay, tables))
+    game = Game(replay, tables)
+    return production_rows(game.without_tracker if without_tracker else game)

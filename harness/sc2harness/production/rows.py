@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from math import inf
 from typing import Literal, TypeAlias
 
 from sc2harness.orders import Order
@@ -13,7 +14,6 @@ Outcome: TypeAlias = Literal["finished", "cancelled", "lost", "unfinished"]
 Source: TypeAlias = Literal["tracker", "estimated"]
 
 PER_EGG = {"Zergling": 2}
-_VERBS = {"train": "Train", "larva": "Train", "research": "Research", "build": "Build", "add_on": "Build"}
 _MORPHED_FROM = {
     "Baneling": "Zergling",
     "Ravager": "Roach",
@@ -73,12 +73,6 @@ class Work:
     def count(self) -> int:
         return PER_EGG.get(self.product, 1)
 
-    def loops(self, constants: Constants) -> int | None:
-        """How long it takes without a boost. The tables know that by the name of the order."""
-        return constants.loops.get(
-            _VERBS.get(self.kind, "Morph") + self.product[:1].upper() + self.product[1:]
-        )
-
     def supply_taken(self, constants: Constants, zerg: bool) -> float:
         """What it adds to the supply used as it starts."""
         supply = constants.supply.get(base_type(self.product), 0)
@@ -118,8 +112,12 @@ def write_rows(
     samples: Sequence[tuple[int, float]],
     freed: Iterable[tuple[int, float]],
     source: Source,
+    most: float = inf,
 ) -> list[Cause]:
-    """`taken` is each work's supply, `samples` the supply used at some loops, and `freed` that of deaths."""
+    """`taken` is each work's supply, `samples` the supply used at some loops, and `freed` that of deaths.
+
+    No row has more supply than `most`, as an estimate would where it misses deaths.
+    """
     changes: list[tuple[int, int, float, Work | None]] = [(loop, -2, -supply, None) for loop, supply in freed]
     for work, supply in zip(works, taken, strict=True):
         if work.start is not None:
@@ -141,7 +139,7 @@ def write_rows(
                 work.producer_tag,
                 work.place[0] if work.place else None,
                 work.place[1] if work.place else None,
-                before.get(work),
+                min(before[work], most) if work in before else None,
                 work.boosted,
                 work.certain,
                 source,

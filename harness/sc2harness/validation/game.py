@@ -39,6 +39,8 @@ class Options:
     """Check only the players of these races; all if there are none."""
     movement: bool = False
     """Check positions and who fought as well."""
+    without_tracker: bool = False
+    """Tell the emulator only what can be estimated from game events. The tracker still scores it."""
 
     def wants(self, player: Player) -> bool:
         return not self.players or player.race in self.players
@@ -73,7 +75,7 @@ def _unscored(player: Player, selection: SelectionResult, orders: int, idle: boo
     )
 
 
-def exam_for(game: Game, player: Player, until: int) -> Exam | None:
+def exam_for(game: Game, player: Player, until: int, without_tracker: bool = False) -> Exam | None:
     """None where the tracker has no starting units or no stats for the player."""
     replay, truth = game.replay, game.truth
     assert truth
@@ -83,6 +85,8 @@ def exam_for(game: Game, player: Player, until: int) -> Exam | None:
     actual = read_actual(truth, player.player_id, until)
     if player.race is None or not actual.ticks.get(TICK_LOOPS) or not actual.banks:
         return None
+    if without_tracker:
+        return Exam(*game.survey.briefing(player.player_id), actual)
     return Exam(briefing.setup(game, player), briefing.inputs(game, player), actual)
 
 
@@ -94,7 +98,7 @@ def _scored(
     options: Options,
     movement: MovementRun | None,
 ) -> PlayerResult:
-    if exam := exam_for(game, player, until):
+    if exam := exam_for(game, player, until, options.without_tracker):
         exam = replace(exam, movement=partial(movement.tally, player)) if movement else exam
         return scored(result, exam, options.emulator, options.tolerances, options.ticks)
     lacking = "the tracker has no starting units or no stats for this player"
@@ -162,7 +166,7 @@ def validate_game(game: Game, options: Options) -> GameResult:
     if until < TICK_LOOPS:
         return _verdict(result, players, f"{until} loops are too few for a single tick")
     try:
-        choice = game.choice
+        choice = (game.without_tracker if options.without_tracker else game).choice
     except TableError as error:
         return replace(result, reason=str(error), players=tuple(players))
     movement = MovementRun(game, options.emulator, until) if options.movement else None

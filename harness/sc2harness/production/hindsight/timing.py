@@ -16,7 +16,7 @@ from math import hypot
 from sc2harness.production.hindsight.boosts import Boost, Boosts
 from sc2harness.production.hindsight.side import Side, between
 from sc2harness.production.rows import Work
-from sc2harness.tables.model import Ability
+from sc2harness.tables.model import Ability, order_name
 from sc2harness.truth import Unit
 from sc2harness.unit_types import ADD_ONS, COUNTED, TOWN_HALLS, base_type, family, is_building
 
@@ -101,7 +101,7 @@ class Timing:
 
     def _nominal(self, work: Work, loop: int) -> int | None:
         constants = self._side.constants
-        loops = work.loops(constants)
+        loops = constants.loops.get(order_name(work.kind, work.product))
         if loops and work.kind == "train" and _TRAINED_IN.get(work.product) == "Gateway":
             quicker = round(loops / constants.rules["gateway_speed_after_research"])
             if loop - quicker >= self._research.get("WarpGateResearch", loop):

@@ -1,0 +1,129 @@
+"""Which worker a build order went to, and when it got there."""
+
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from operator import itemgetter
+
+from sc2harness.emulator.world import Place, distance
+from sc2harness.model import TargetPoint, TargetUnit
+from sc2harness.orders import Order
+from sc2harness.survey.lives import Holdings, Life
+from sc2harness.unit_types import GAS_BUILDINGS, WORKERS
+
+# Fitted on tournament games. Distances are in cells, and times in loops.
+_SCREEN, _REACH, _GEYSER_REACH = 12, 1.5, 2.5
+_TURN, _ALMOST_THERE, _USUAL_WALK = 8, 20, 40
+
+
+@dataclass(slots=True, eq=False)
+class Plan:
+    """A build order. `called_off` is set where its worker was sent elsewhere before it arrived."""
+
+    life: Life
+    workers: list[int]
+    called_off: bool = False
+
+
+@dataclass(slots=True)
+class _Worker:
+    origin: Place | None = None
+    goal: Place | None = None
+    left: int = 0
+    arrives: float = 0
+    free: float = 0
+    """When it will have done all that it was told to."""
+    plans: list[Plan] = field(default_factory=list)
+
+    def position(self, loop: int) -> Place | None:
+        origin, goal = self.origin, self.goal
+        if origin is None or goal is None or loop >= self.arrives:
+            return goal
+        share = max(0, loop - self.left) / max(1, self.arrives - self.left)
+        return TargetPoint(origin.x + (goal.x - origin.x) * share, origin.y + (goal.y - origin.y) * share)
+
+
+class _Crew:
+    def __init__(self, own: Holdings, home: Place) -> None:
+        self.own, self.home = own, home
+        self.workers: dict[int, _Worker] = {}
+        self.speed = own.constants.rules["worker_speed"] / own.constants.rules["detour"]
+
+    def look_at(self, tag: int, loop: int) -> _Worker:
+        """A worker that was picked from the screen since its last order was near the camera then."""
+        worker = self.workers.setdefault(tag, _Worker())
+        views = self.own.seen[tag].views
+        count = bisect_right(views, loop, key=itemgetter(0))
+        at, camera = views[count - 1] if count else (-1, None)
+        if camera and at > worker.left:
+            place = worker.position(at)
+            if place is None or distance(place, camera) > _SCREEN:
+                worker.origin, worker.goal, worker.left, worker.arrives = None, camera, at, at
+        return worker
+
+    def send(self, worker: _Worker, order: Order, goal: Place | None, reach: float = 0) -> int:
+        """Returns when it arrives."""
+        waits = order.queued and worker.free > order.loop
+        if not waits:
+            for plan in worker.plans:
+                life = plan.life
+                if (early := life.start - order.loop) > 0 and life.order:
+                    # Late in the walk it is likelier that we have the walk too long, as we do for bots.
+                    far = early > max(_ALMOST_THERE, order.loop - life.order.loop)
+                    plan.called_off = far and not self.own.is_bot
+                    if not plan.called_off:
+                        life.types[0], life.finished = (order.loop, life.name), life.finished - early
+            worker.plans.clear()
+        origin = worker.goal if waits else worker.position(order.loop)
+        left = round(worker.free) if waits else order.loop
+        walk = (
+            max(0, distance(origin, goal) - reach) / self.speed + _TURN * bool(reach)
+            if origin and goal
+            else _USUAL_WALK
+        )
+        worker.origin, worker.goal, worker.left = origin, goal or origin, left
+        worker.arrives = worker.free = left + walk
+        return round(worker.arrives)
+
+    def build(self, order: Order, target: Place, tags: list[int]) -> Plan:
+        own, name = self.own, order.product or ""
+
+        def unfitness(tag: int) -> tuple[bool, float]:
+            worker = self.look_at(tag, order.loop)
+            busy = bool(worker.plans) and worker.free > order.loop
+            return busy, distance(worker.position(order.loop) or self.home, target)
+
+        tag = min(tags, key=unfitness)
+        worker = self.workers[tag]
+        start = self.send(worker, order, target, _GEYSER_REACH if name in GAS_BUILDINGS else _REACH)
+        life = Life(
+            own.made_up_tag(), [(start, name)], target.x, target.y, start + own.loops_of(order), order=order
+        )
+        life.maker_tag = tag if len(tags) == 1 else None
+        worker.plans.append(plan := Plan(life, sorted(tags, key=lambda other: other != tag)))
+        if own.player.race != "Protoss":
+            worker.free = life.finished
+        return plan
+
+
+def plan_buildings(own: Holdings, home: Place) -> list[Plan]:
+    """One for each order to build, whether or not anything came of it."""
+    crew, plans = _Crew(own, home), []
+    worker_type = next(name for name, race in WORKERS.items() if race == own.player.race)
+    workers = {tag for tag, unit in own.seen.items() if own.names.get(unit.links[0][1]) == worker_type}
+    for order in own.orders:
+        ability, target = order.ability, order.target
+        place = target if isinstance(target, TargetPoint | TargetUnit) else None
+        if ability and ability.kind == "build" and place and order.product:
+            if ability.caster in WORKERS and (tags := [tag for tag in order.selection if tag in workers]):
+                plans.append(crew.build(order, place, tags))
+            else:
+                start = order.loop + _USUAL_WALK * (ability.caster in ("Queen", worker_type))
+                life = Life(
+                    own.made_up_tag(), [(start, order.product)], place.x, place.y, start + own.loops_of(order)
+                )
+                life.order = order
+                plans.append(Plan(life, []))
+        elif (place or order.name in ("Stop", "HoldPosition")) and not workers.isdisjoint(order.selection):
+            for tag in workers.intersection(order.selection):
+                crew.send(crew.look_at(tag, order.loop), order, place)
+    return plans
