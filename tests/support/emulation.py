@@ -26,14 +26,18 @@ def _shipped(base_build):
 class Bench:
     """One player at one base. Steps must come in the order of time; `state` is the latest answer.
 
-    `more` lists further resources, each as a type and a place. `rules` replace those of the build.
+    `more` lists further resources, each as a type and a place. `links` has the game's numbers for types,
+    where they are not the table's. `rules` replace those of the build.
     """
 
-    def __init__(self, race, base_build=76052, workers=12, more=(), credit=0, took_effect=False, **rules):
+    def __init__(
+        self, race, base_build=76052, workers=12, more=(), links=(), credit=0, took_effect=False, **rules
+    ):
         self.table, known = _shipped(base_build)
         self.constants = known.copy()
         self.rules = self.constants.rules
         self.rules.update(rules)
+        self._link_of = {name: link for link, name in self.table.unit_links.items()} | dict(links)
         self._tags, self.places, self.types = count(1), {}, {}
         hall, worker = _STARTS[race]
         self.hall, self.workers = self._new(hall, HOME), [self._new(worker, HOME) for _ in range(workers)]
@@ -106,8 +110,7 @@ class Bench:
         self.at(loop, Order(loop, 1, 0, *pair, ability, repeat, queued, target, tags, None, **more))
 
     def see(self, loop, *tags, again=(), camera=None):
-        link_of = {name: link for link, name in self.table.unit_links.items()}
-        links = tuple(link_of[self.types[tag]] for tag in tags)
+        links = tuple(self._link_of[self.types[tag]] for tag in tags)
         self.at(loop, protocol.UnitsSeen(loop, tags, links, again, camera))
 
     def see_new(self, loop, unit_type, count, camera=None):
@@ -185,3 +188,14 @@ def in_gas(bench, *loops):
 def walk(cells):
     """The loops that a worker needs, with the detours of a usual path."""
     return round(cells * 1.2 / 0.1758)
+
+
+def has_delay(bench, delay):
+    """Whether this is the least gap after which an order is trusted."""
+
+    def trusted(gap):
+        for wait in (100, gap):
+            bench.order(bench.loop + wait, "BuildRefinery", bench.workers[-1], target=(bench.loop, 9))
+        return bench.reasons[-1] == "CLIENT_CHECKED"
+
+    return [trusted(delay - 1), trusted(delay)] == [False, True]

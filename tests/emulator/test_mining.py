@@ -1,0 +1,117 @@
+"""Income, by who is at which source and how far that is from a town hall."""
+
+import pytest
+from pytest import approx
+
+from tests.support.emulation import MINUTE, Bench, counting, in_gas, miners, walk
+
+SETTLED = 2000
+"""By this loop every walk is over."""
+
+
+def rates(bench, resource="minerals"):
+    return [bench.rules[f"{resource}_per_minute.{place}"] for place in ("first", "second", "third")]
+
+
+def expansion(types, workers, hall=(100, 50)):
+    """All the workers go to fields in a row from (107, 50)."""
+    bench = Bench("Protoss", workers=workers, more=[(name, (107, 50 + n)) for n, name in enumerate(types)])
+    bench.building("Nexus", hall)
+    bench.order(0, "Smart", *bench.workers, target=bench.more[0])
+    return bench
+
+
+def test_a_game_starts_with_fifty_minerals_and_any_credit():
+    assert (Bench("Zerg").bank(), Bench("Zerg", credit=300).bank()) == ((50, 0), (350, 300))
+
+
+def test_the_first_workers_need_no_order_and_yield_after_their_first_trip():
+    assert miners(counting("Zerg"), 99, 100) == [0, 12]
+
+
+@pytest.mark.parametrize(("workers", "places"), [(8, 1), (16, 2), (24, 3), (30, 3)])
+def test_each_field_has_room_for_three_workers_and_each_adds_less(workers, places):
+    bench = Bench("Terran", workers=workers)
+    assert bench.income(SETTLED) == approx((8 * sum(rates(bench)[:places]), 0))
+
+
+@pytest.mark.parametrize(("rich", "factor"), [(0, 1), (1, 1.2), (2, 1.4)])
+def test_a_rich_field_yields_seven_for_five(rich, factor):
+    bench = expansion(["RichMineralField"] * rich + ["MineralField"] * (2 - rich), workers=2)
+    assert bench.income(SETTLED)[0] == approx(2 * rates(bench)[0] * factor)
+
+
+def test_a_rich_geyser_yields_double():
+    bench = counting("Protoss", more=[("RichVespeneGeyser", (43, 50))])
+    bench.building("AssimilatorRich", (43, 50))
+    bench.order(0, "Smart", bench.workers[0], target=bench.more[0])
+    assert in_gas(bench, 500) == [2]
+
+
+@pytest.mark.parametrize(("rows", "fields"), [((47, 53), 2), ((47, 54), 1), ((45, 55, 50), 3)])
+def test_fields_within_six_cells_of_one_another_are_one_base(rows, fields):
+    bench = counting("Protoss", more=[("MineralField", (107, row)) for row in rows])
+    bench.building("Nexus", (102, 50))
+    bench.order(0, "Smart", *bench.workers, target=bench.more[0])
+    assert miners(bench, SETTLED) == [3 * fields]
+
+
+@pytest.mark.parametrize("further", [0, 1, 20])
+def test_a_long_haul_adds_the_way_there_and_back_to_each_load_of_five(further):
+    bench = expansion(["MineralField"], workers=1, hall=(107 - 9 - further, 50))
+    trip = 5 / rates(bench)[0] * MINUTE + 2 * further * walk(1000) / 1000
+    assert bench.income(SETTLED)[0] == approx(5 * MINUTE / trip, rel=1e-4)
+
+
+def test_on_a_long_haul_more_workers_fit_on_a_field():
+    one, three = (expansion(["MineralField"], workers, hall=(78, 50)) for workers in (1, 3))
+    assert three.income(SETTLED)[0] == approx(3 * one.income(SETTLED)[0])
+
+
+def test_the_haul_is_short_only_while_a_finished_town_hall_stands_near():
+    bench = expansion(["MineralField"], workers=1, hall=(78, 50))
+    far = bench.income(SETTLED)
+    nexus = bench.start(4000, "Nexus", (100, 50))
+    bench.building("Nexus", (10, 10))
+    assert bench.income(4000) == approx(far)
+    bench.finish(6000, nexus)
+    assert bench.income(6000)[0] == approx(rates(bench)[0])
+    bench.lose(8000, nexus)
+    assert bench.income(8000) == approx(far)
+
+
+def test_a_geyser_yields_only_while_a_finished_building_stands_on_it():
+    bench = counting("Protoss")
+    assimilator = bench.start(0, "Assimilator", bench.places[bench.geyser])
+    bench.order(0, "Smart", *bench.workers[:2], target=bench.geyser)
+    assert in_gas(bench, 479) == [0]
+    bench.finish(480, assimilator)
+    assert in_gas(bench, 480) == [2]
+    bench.lose(600, assimilator)
+    assert in_gas(bench, 600) == [0]
+
+
+@pytest.mark.parametrize(("base_build", "gas"), [(38215, 2500), (39576, 2000), (76052, 2250)])
+def test_a_geyser_holds_what_its_patch_put_there_however_the_work_is_shared(base_build, gas):
+    bench = counting("Protoss", base_build=base_build)
+    bench.building("Assimilator", bench.places[bench.geyser])
+    for number, loop in enumerate((0, 500)):
+        bench.order(loop, "Smart", bench.workers[number], target=bench.geyser)
+    assert -bench.spent(10_000)[1] == approx(gas, abs=2)
+
+
+def test_a_base_yields_nothing_once_its_last_field_has_run_out():
+    bench = counting("Terran")
+    for field in bench.fields[1:] * 2:
+        bench.lose(200, field, killed=False)
+    assert miners(bench, 200) == [3]
+    bench.lose(300, bench.fields[0], killed=False)
+    assert miners(bench, 300) == [0]
+
+
+def test_before_patch_2_1_a_click_finds_a_field_whose_place_was_rounded_down_to_four_cells():
+    bench = counting("Protoss", base_build=26490, workers=1, more=[("MineralField", (104, 48))])
+    bench.building("Nexus", (100, 48))
+    bench.places[bench.more[0]] = (107.5, 51.5)
+    bench.order(0, "Smart", *bench.workers, target=bench.more[0])
+    assert miners(bench, SETTLED) == [1]

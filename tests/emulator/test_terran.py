@@ -1,0 +1,262 @@
+"""Add-ons, lifting and landing, and the Orbital Command."""
+
+import pytest
+from pytest import approx
+
+from tests.support.emulation import Bench, counting, exact, rich
+
+REACTOR = (50, 50)
+DROP, FIRST_TRIP, MULE_LIFE = 64, 60, 1440
+
+
+def yard(*rows, **options):
+    """A Barracks at (30, row) for each row, which cost nothing."""
+    bench = exact("Terran", workers=0, **options)
+    bench.constants.prices["Barracks"] = (0, 0)
+    return bench, *(bench.building("Barracks", (30, row)) for row in rows)
+
+
+def slots(bench, barracks):
+    """How many Marines it trains at a time."""
+    start = bench.loop
+    for _ in range(2):
+        bench.order(start, "TrainMarine", barracks)
+    return bench.born(start + 1000, "Marine").count(start + 400)
+
+
+def lift(bench, *buildings):
+    for building in buildings:
+        bench.change(bench.loop, building, bench.types[building] + "Flying")
+
+
+def land(bench, *buildings):
+    for building in buildings:
+        bench.change(bench.loop + 1, building, bench.types[building])
+
+
+def test_an_add_on_that_has_not_begun_after_480_loops_is_refunded():
+    bench, barracks = yard(0)
+    bench.order(10, "BuildBarracksReactor", barracks, target=(30.5, 0.5))
+    assert [bench.spent(489), bench.spent(490)] == [REACTOR, (0, 0)]
+
+
+def test_an_add_on_with_no_order_is_paid_as_it_starts():
+    bench, barracks = yard(0)
+    bench.order(10, "BuildBarracksTechLab", barracks)
+    bench.start(20, "BarracksReactor", (33, 0))
+    assert bench.spent(1000) == REACTOR
+
+
+@pytest.mark.parametrize(("repeat", "price"), [(False, (50, 25)), (True, (50, 50))])
+def test_a_new_order_replaces_a_planned_add_on_but_a_repeat_does_not(repeat, price):
+    bench, barracks = yard(0)
+    bench.order(10, "BuildBarracksReactor", barracks)
+    bench.order(300, "BuildBarracksTechLab", barracks, repeat=repeat)
+    assert [bench.spent(), bench.spent(500)] == [price, (0, 0) if repeat else price]
+
+
+def test_each_order_to_a_group_plans_one_more_add_on():
+    bench, *both = yard(0, 10)
+    for _ in range(3):
+        bench.order(10, "BuildBarracksReactor", *both)
+    assert bench.spent() == (100, 100)
+
+
+@pytest.mark.parametrize("state", ["unfinished", "training", "has one", "a Factory"])
+def test_only_a_finished_idle_and_bare_building_takes_an_add_on(state):
+    bench, host = yard(0)
+    if state == "training":
+        bench.order(0, "TrainMarine", host)
+    elif state == "has one":
+        bench.building("BarracksTechLab", (33, 0))
+    else:
+        host = bench.start(0, "Barracks", (9, 9)) if state == "unfinished" else bench.building("Factory")
+    before = bench.bank()
+    bench.order(10, "BuildBarracksReactor", host)
+    assert bench.bank() == before
+
+
+@pytest.mark.parametrize("name", ["Land", "Smart", "Move", "Stop"])
+@pytest.mark.parametrize(("flying", "queued", "spent"), [(1, 0, (0, 0)), (1, 1, REACTOR), (0, 0, REACTOR)])
+def test_another_order_to_a_flying_building_calls_off_its_add_on(name, flying, queued, spent):
+    bench, barracks = yard(0)
+    lift(bench, *[barracks] * flying)
+    bench.order(10, "BuildBarracksReactor", barracks, target=(60.5, 0.5))
+    bench.order(20, name, barracks, target=(70.5, 0.5), queued=bool(queued))
+    assert bench.spent() == spent
+
+
+def test_the_flier_nearest_to_the_place_flies_there_to_build_its_add_on():
+    bench, far, near, standing = yard(0, 20, 58)
+    lift(bench, far, near)
+    bench.order(10, "BuildBarracksReactor", far, near, target=(30.5, 60.5))
+    land(bench, near, far)
+    bench.building("BarracksReactor", (33, 60))
+    assert [slots(bench, each) for each in (far, near, standing)] == [1, 2, 1]
+
+
+def test_each_order_to_land_sends_the_nearest_flier_that_has_no_place_yet():
+    bench, far, near = yard(0, 20)
+    lift(bench, far, near)
+    for row in (60, 70):
+        bench.order(10, "Land", far, near, target=(30.5, row + 0.5))
+    land(bench, far, near)
+    bench.building("BarracksReactor", (33, 70))
+    assert [slots(bench, each) for each in (far, near)] == [2, 1]
+
+
+def test_an_add_on_belongs_to_the_building_of_its_name_three_cells_to_the_west():
+    bench, north, west, south = yard(8, 10, 12)
+    bench.building("Factory", (30, 10))
+    east = bench.building("Barracks", (36, 10))
+    bench.building("BarracksReactor", (33, 10))
+    assert [slots(bench, each) for each in (north, west, south, east)] == [1, 2, 1, 1]
+
+
+def test_where_none_is_known_to_stand_an_add_on_belongs_to_the_building_that_landed_last():
+    bench, last, earlier, never_flew, flying = yard(0, 10, 20, 30)
+    lift(bench, last, earlier, flying)
+    land(bench, flying, earlier, last)
+    lift(bench, flying)
+    bench.building("BarracksReactor", (33, 40))
+    assert [slots(bench, each) for each in (last, earlier, never_flew)] == [2, 1, 1]
+
+
+def test_a_building_that_lifts_leaves_its_add_on_and_its_queue():
+    bench, barracks = yard(0)
+    bench.building("BarracksReactor", (33, 0))
+    bench.order(0, "TrainMarine", barracks)
+    lift(bench, barracks)
+    land(bench, barracks)
+    assert (bench.spent(), slots(bench, barracks)) == (REACTOR, 1)
+
+
+def test_a_reactor_that_is_destroyed_takes_its_slot_with_it():
+    bench, first, second = yard(0, 10)
+    reactors = [bench.building("BarracksReactor", (33, row)) for row in (0, 10)]
+    bench.lose(10, reactors[0])
+    assert [slots(bench, first), slots(bench, second)] == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("end", "births"), [("finished", [400, 1200, 1200]), ("cancelled", [400, 1200, 1599])]
+)
+def test_a_queue_waits_for_an_add_on_that_is_being_built(end, births):
+    bench, barracks = yard(0)
+    for _ in range(3):
+        bench.order(0, "TrainMarine", barracks)
+    reactor = bench.start(10, "BarracksReactor", (33, 0))
+    if end == "finished":
+        bench.finish(800, reactor)
+    else:
+        bench.lose(800, reactor, killed=False, finished=False)
+    assert bench.born(3000, "Marine") == births
+
+
+def test_a_nuke_is_paid_once_however_long_the_key_is_held():
+    bench = exact("Terran")
+    for repeat in (False, True, True):
+        bench.order(10, "ArmNuke", bench.hall, repeat=repeat)
+    assert bench.spent() == (100, 100)
+
+
+def with_mule(target=None, **options):
+    bench = counting("Terran", workers=0, **options)
+    bench.change(0, bench.hall, "OrbitalCommand")
+    bench.order(100, "MULE", bench.hall, target=target(bench) if target else bench.fields[0])
+    return bench
+
+
+def test_a_mule_yields_evenly_for_its_life_from_its_first_trip_on():
+    bench, first = with_mule(), 100 + DROP + FIRST_TRIP
+    rate = approx(bench.rules["mule_minerals"] / MULE_LIFE, abs=1e-5)
+    loops = (first - 1, first, first + MULE_LIFE - 1, first + MULE_LIFE)
+    assert [bench.income(loop, 1)[0] for loop in loops] == [0, rate, rate, 0]
+
+
+@pytest.mark.parametrize(
+    "target", [lambda bench: bench.geyser, lambda bench: (57, 46)], ids=["gas", "ground"]
+)
+def test_a_mule_mines_only_if_it_is_dropped_on_a_field(target):
+    bench = with_mule(target)
+    bench.building("Refinery", bench.places[bench.geyser])
+    assert bench.income(500) == (0, 0)
+
+
+def test_a_mule_stops_with_the_last_field():
+    bench = with_mule()
+    for field in bench.fields:
+        bench.lose(400, field, killed=False)
+    assert bench.income(400) == (0, 0)
+
+
+def test_a_mule_on_a_long_haul_loses_as_much_as_a_worker():
+    def share(workers):
+        incomes = []
+        for hall in ((100, 50), (80, 50)):
+            bench = Bench("Terran", workers=workers, more=[("MineralField", (107, 50))])
+            orbital = bench.building("OrbitalCommand", hall) if not workers else None
+            bench.building("Nexus", hall)
+            name, selection = ("Smart", bench.workers) if workers else ("MULE", [orbital])
+            bench.order(0, name, *selection, target=bench.more[0])
+            incomes.append(bench.income(1000, 100)[0])
+        return incomes[1] / incomes[0]
+
+    assert share(workers=0) == approx(share(workers=1), abs=1e-4) and share(workers=0) < 0.5
+
+
+def test_a_scan_brings_no_minerals_and_a_command_center_casts_nothing():
+    bench = counting("Terran", workers=0)
+    bench.order(0, "MULE", bench.hall, target=bench.fields[0])
+    bench.change(0, bench.hall, "OrbitalCommand")
+    bench.order(0, "ScannerSweep", bench.hall, target=bench.fields[0])
+    assert bench.income(500) == (0, 0)
+
+
+def casts(bench, loop, *orbitals, name="ScannerSweep"):
+    """How many of six presses within one loop take effect. The first is trusted, whatever the energy."""
+    before = bench.state.refusals
+    for _ in range(6):
+        bench.order(loop, name, *orbitals, target=(9, 9))
+    return 6 - (bench.state.refusals - before)
+
+
+@pytest.mark.parametrize(("wait", "count"), [(1422, 1), (1423, 2), (4266, 3), (4267, 4), (20_000, 4)])
+def test_an_orbital_starts_with_energy_for_one_cast_and_gains_one_every_63_seconds_up_to_four(wait, count):
+    bench = rich("Terran")
+    bench.change(3000, bench.hall, "OrbitalCommand")
+    assert casts(bench, 3000 + wait, bench.hall) == count
+
+
+def test_the_orbital_with_the_most_energy_pays():
+    bench = rich("Terran")
+    second = bench.building("CommandCenter")
+    bench.change(0, second, "OrbitalCommand")
+    bench.change(1423, bench.hall, "OrbitalCommand")
+    bench.order(1423, "ScannerSweep", bench.hall, second, target=(9, 9))
+    assert casts(bench, 1440, bench.hall, second) == 2
+
+
+def test_a_cast_without_the_energy_leaves_no_debt():
+    bench = rich("Terran")
+    bench.change(0, bench.hall, "OrbitalCommand")
+    for loop in (0, 20, 40):
+        bench.order(loop, "ScannerSweep", bench.hall, target=(9, 9))
+    assert [casts(bench, 40 + 2845, bench.hall), casts(bench, 40 + 2845 + 2840, bench.hall)] == [2, 1]
+
+
+def test_landing_does_not_reset_the_energy_of_an_orbital():
+    bench = rich("Terran")
+    for loop, name in ((0, "OrbitalCommand"), (10, "OrbitalCommandFlying"), (1400, "OrbitalCommand")):
+        bench.change(loop, bench.hall, name)
+    assert casts(bench, 1423, bench.hall) == 2
+
+
+def test_extra_supplies_land_after_64_loops_and_only_once_on_a_depot():
+    bench = rich("Terran")
+    bench.change(0, bench.hall, "OrbitalCommand")
+    depot = bench.building("SupplyDepot")
+    for loop, target in ((10, depot), (30, depot), (50, (9, 9))):
+        bench.order(loop, "SupplyDrop", bench.hall, target=target)
+    assert [bench.at(10 + DROP + late).supply_cap for late in (-1, 0, 100)] == [23, 31, 31]
+    assert bench.reasons == ["CLIENT_CHECKED"]

@@ -1,0 +1,156 @@
+"""Warp-ins, Archons and the Mothership."""
+
+import pytest
+
+from tests.support.emulation import exact, rich
+
+FAST, SLOW = 81, 256
+
+
+def with_gates(count, bench=None):
+    bench = bench or rich("Protoss", workers=0)
+    bench.constants.prices["Gateway"] = (0, 0)
+    gates = [bench.building("Gateway", (20, 20 + number)) for number in range(count)]
+    for gate in gates:
+        bench.change(0, gate, "WarpGate")
+    return bench, *gates
+
+
+def ready(bench, loop, *gates):
+    """Whether a warp-in takes effect although it comes too soon after an order for the client to check it."""
+    bench.order(loop, "TrainProbe", bench.hall)
+    bench.order(loop, "WarpInZealot", *gates, target=(loop % 100, 9))
+    return bench.emulation.verdicts[-1].took_effect
+
+
+@pytest.mark.parametrize(
+    ("unit", "cooldown"),
+    {
+        "Zealot": 448,
+        "Adept": 448,
+        "Stalker": 512,
+        "Sentry": 512,
+        "HighTemplar": 720,
+        "DarkTemplar": 720,
+    }.items(),
+)
+def test_each_unit_has_its_cooldown(unit, cooldown):
+    bench, gate = with_gates(1)
+    bench.order(100, f"WarpIn{unit}", gate, target=(30, 30))
+    assert [ready(bench, 100 + cooldown + late, gate) for late in (-1, 0)] == [False, True]
+
+
+def test_a_boost_shortens_what_is_left_of_a_cooldown():
+    bench, gate = with_gates(1)
+    bench.order(100, "WarpInZealot", gate, target=(30, 30))
+    bench.order(100 + 148, "ChronoBoost", bench.hall, target=gate)
+    assert [ready(bench, 100 + 148 + 200 + late, gate) for late in (-1, 0)] == [False, True]
+
+
+def test_with_no_gate_ready_a_checked_warp_in_uses_the_one_that_is_nearest_to_it():
+    bench, first, second = with_gates(2)
+    bench.order(100, "WarpInDarkTemplar", first, target=(30, 30))
+    bench.order(120, "WarpInZealot", second, target=(32, 30))
+    bench.order(500, "WarpInZealot", first, second, target=(34, 30))
+    assert [ready(bench, 820, second), ready(bench, 820, first)] == [False, True]
+
+
+def test_neither_a_gateway_nor_a_gate_without_power_is_ready():
+    bench, gate = with_gates(1)
+    bench.lose(0, bench.building("Pylon", (22, 22)))
+    assert [ready(bench, 100, gate), ready(bench, 200, bench.building("Gateway"))] == [False, False]
+
+
+def test_a_gateway_that_becomes_a_warp_gate_refunds_its_queue_and_trains_no_more():
+    bench = exact("Protoss")
+    gateway = bench.building("Gateway")
+    bench.constants.prices["WarpGate"] = (25, 25)
+    bench.order(0, "TrainZealot", gateway)
+    bench.change(100, gateway, "WarpGate")
+    bench.order(200, "TrainZealot", gateway)
+    assert (bench.born(1000, "Zealot"), bench.spent()) == ([], (150 + 25, 25))
+
+
+def test_a_warp_in_takes_its_price_and_supply_at_once():
+    bench, gate = with_gates(1, exact("Protoss"))
+    bench.order(100, "WarpInStalker", gate, target=(30, 30))
+    assert (bench.spent(), bench.state.supply_used, bench.state.units) == ((125, 50), 14, {"Probe": 12})
+
+
+def test_an_unchecked_warp_in_needs_free_supply():
+    bench, gate = with_gates(1, rich("Protoss", workers=13))
+    assert not ready(bench, 100, gate)
+
+
+@pytest.mark.parametrize(("killed", "spent"), [(True, (350, 100)), (False, (225, 50))])
+def test_the_warp_in_nearest_to_a_loss_ends_and_is_refunded_unless_it_was_killed(killed, spent):
+    bench, gate = with_gates(1, exact("Protoss"))
+    for loop, unit, place in ((0, "Zealot", (50, 50)), (1, "Stalker", (30, 30)), (2, "Stalker", (48, 48))):
+        bench.order(loop, f"WarpIn{unit}", gate, target=place)
+    bench.lose(50, 999, "Stalker", killed=killed, finished=False)
+    bench.at(1000)
+    assert (bench.births, bench.spent()) == ([(FAST, "Zealot"), (1 + FAST, "Stalker")], spent)
+
+
+def test_a_unit_that_dies_unfinished_is_none_of_those_that_are_counted():
+    bench = exact("Protoss")
+    bench.gain(0, "Zealot")
+    bench.lose(50, 999, "Zealot", finished=False)
+    assert (bench.state.units["Zealot"], bench.state.supply_used) == (1, 14)
+
+
+@pytest.mark.parametrize(
+    ("buildings", "loops"),
+    [
+        ([("Pylon", (107, 100))], SLOW),
+        ([("Pylon", (107.1, 100))], FAST),
+        ([("Forge", (101, 100))], FAST),
+        ([("Pylon", (100, 100)), ("WarpGate", (106.5, 99.5))], FAST),
+        ([("Pylon", (100, 100)), ("WarpGate", (106.6, 99.5))], SLOW),
+        ([("Pylon", (100, 100)), ("Gateway", (103, 100))], SLOW),
+        ([("Pylon", (96, 100)), ("Pylon", (104, 100)), ("Nexus", (109, 100))], FAST),
+    ],
+)
+def test_a_warp_in_is_slow_if_it_is_in_a_pylons_field_with_no_nexus_or_warp_gate(buildings, loops):
+    bench, gate = with_gates(1, exact("Protoss"))
+    for building in buildings:
+        bench.building(*building)
+    bench.order(0, "WarpInZealot", gate, target=(100, 100))
+    assert bench.born(1000, "Zealot") == [loops]
+
+
+def test_a_warp_prism_makes_a_warp_in_fast():
+    bench, gate = with_gates(1, exact("Protoss"))
+    bench.building("Pylon", (100, 100))
+    bench.order(0, "MorphToWarpPrismPhasing", bench.gain(0, "WarpPrism"))
+    bench.order(0, "WarpInZealot", gate, target=(101, 101))
+    assert bench.born(1000, "Zealot") == [FAST]
+
+
+@pytest.mark.parametrize("pylon", [(48, 48), (100, 100)])
+def test_from_5_0_16_every_warp_in_takes_four_seconds(pylon):
+    bench, gate = with_gates(1, exact("Protoss", base_build=97563))
+    bench.building("Pylon", pylon)
+    bench.order(0, "WarpInZealot", gate, target=(pylon[0] - 2, pylon[1]))
+    assert bench.born(1000, "Zealot") == [90]
+
+
+def test_every_second_templar_that_merges_makes_an_archon_whatever_its_kind():
+    bench = exact("Protoss", workers=0)
+    for loop, name in enumerate(["DarkTemplar", "Zealot", "HighTemplar", "DarkTemplar", "DarkTemplar"], 1):
+        bench.lose(loop, bench.gain(loop, name), killed=False)
+    assert (bench.born(10, "Archon"), bench.state.supply_used) == ([3, 5], 8)
+
+
+@pytest.mark.parametrize("survives", [True, False])
+def test_a_core_becomes_the_mothership_if_it_lives_that_long(survives):
+    bench = exact("Protoss", base_build=32283, workers=0)
+    for loop in (0, 10, 600):
+        bench.order(loop, "TrainMothershipCore", bench.hall)
+    for repeat in (False, True):
+        bench.order(2000, "MorphMothership", bench.hall, repeat=repeat)
+    if not survives:
+        bench.lose(2100, 999, "MothershipCore")
+    assert bench.born(5000, "Mothership") == [2000 + bench.constants.loops["MorphMothership"]] * survives
+    assert (bench.state.units["MothershipCore"], bench.state.supply_used) == (0, 8 * survives)
+    assert bench.spent() == (100 + 300, 100 + 300)

@@ -1,0 +1,85 @@
+"""The client's delay: an order that comes at least so long after the last one is trusted."""
+
+import pytest
+
+from tests.support.emulation import has_delay, rich
+
+UNMEASURED, MARGIN, BOT = 7, 3, 2
+
+
+def deaths_echoed_after(*echoes):
+    bench = rich("Terran")
+    for echo in echoes:
+        marine = bench.gain(bench.loop + 10, "Marine")
+        bench.select(bench.loop, marine, bench.hall)
+        bench.lose(bench.loop + 10, marine)
+        bench.select(bench.loop + echo, bench.hall)
+    return bench
+
+
+@pytest.mark.parametrize(
+    ("echoes", "delay"),
+    [
+        ([], UNMEASURED),
+        ([10], 10 + MARGIN),
+        ([24], 24 + MARGIN),
+        ([25], UNMEASURED),
+        ([20, 10], 10 + MARGIN),
+        ([2, 20, 10], 10 + MARGIN),
+        ([20] * 5 + [2] * 4, 20 + MARGIN),
+        ([20] * 6 + [2] * 5 + [20] * 4, 2 + MARGIN),
+        ([2] * 5 + [20] * 5, 20 + MARGIN),
+    ],
+)
+def test_the_delay_is_the_median_of_the_last_nine_deaths_to_leave_the_selection_plus_a_margin(echoes, delay):
+    assert has_delay(deaths_echoed_after(*echoes), delay)
+
+
+@pytest.mark.parametrize("after", ["nothing", "a living unit gone too", "more"])
+def test_a_selection_that_the_player_changed_is_no_echo(after):
+    bench = rich("Terran")
+    dead, living, other = bench.workers[:3]
+    bench.select(10, dead, *[living] * (after != "nothing"))
+    bench.lose(20, dead)
+    bench.select(30, *{"nothing": [], "more": [dead, living, other]}.get(after, [other]))
+    assert has_delay(bench, UNMEASURED)
+
+
+def test_a_death_is_still_awaited_after_the_selection_has_grown():
+    bench = rich("Terran")
+    dead, living, other = bench.workers[:3]
+    bench.select(10, dead, living)
+    bench.lose(20, dead)
+    bench.select(22, dead, living, other)
+    bench.select(30, living, other)
+    assert has_delay(bench, 10 + MARGIN)
+
+
+def test_a_death_outside_the_selection_has_no_echo():
+    bench = rich("Terran")
+    dead, living = bench.workers[:2]
+    bench.lose(20, dead)
+    bench.select(22, dead, living)
+    bench.select(30, living)
+    assert has_delay(bench, UNMEASURED)
+
+
+@pytest.mark.parametrize(("again", "delay"), [(True, 10 + MARGIN), (False, UNMEASURED)])
+def test_a_selected_building_that_changes_type_echoes(again, delay):
+    bench = rich("Terran")
+    bench.select(10, bench.hall)
+    bench.change(20, bench.hall, "CommandCenterFlying")
+    bench.see(30, bench.hall, again=(bench.hall,) * again)
+    assert has_delay(bench, delay)
+
+
+@pytest.mark.parametrize(
+    ("instant", "slow", "delay"), [(2, 0, UNMEASURED), (3, 0, BOT), (7, 3, UNMEASURED), (15, 8, BOT)]
+)
+def test_a_player_who_mostly_orders_in_the_loop_of_the_selection_is_a_bot(instant, slow, delay):
+    bench = rich("Terran")
+    for wait in [0] * instant + [1] * slow:
+        bench.select(bench.loop + 10, bench.hall)
+        for _ in range(2):
+            bench.order(bench.loop + wait, "Stop", bench.hall)
+    assert has_delay(bench, delay)

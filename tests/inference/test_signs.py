@@ -1,0 +1,120 @@
+"""What each press is taken to show of the bank, and how the estimate moves."""
+
+from math import pi, sqrt
+
+import pytest
+from pytest import approx
+
+from sc2harness.emulator.agenda import Agenda
+from sc2harness.emulator.bank import Bank
+from sc2harness.inference.estimate import Estimate
+from tests.support.emulation import Bench, counting, rich
+
+SCV, REAPER = (50, 0), (50, 50)
+SURE = 200
+"""A press that the client checked is so many times as likely with the money as without."""
+DELAY, RETRY, TAP = 7, 8, 3
+
+
+def listening(bench):
+    """Each sign from now on: a price, the odds that it could be paid, and how many loops ago."""
+    signs = []
+    bench.emulation._estimate.weigh = lambda price, odds, loops_ago=0: signs.append((price, odds, loops_ago))
+    return signs
+
+
+def after_an_scv(gap, name="TrainReaper", **order):
+    bench = rich("Terran", credit=1000)
+    barracks = bench.building("Barracks")
+    bench.order(100, "TrainSCV", bench.hall)
+    signs = listening(bench)
+    bench.order(100 + gap, name, barracks, **order)
+    return signs
+
+
+@pytest.mark.parametrize(("gap", "odds"), [(50, SURE), (7, SURE), (6, 25), (5, 1 / 0.3), (4, 1)])
+def test_a_press_is_a_sign_of_money_as_far_as_the_client_had_seen_the_last_purchase(gap, odds):
+    assert after_an_scv(gap) == [(REAPER, approx(odds), 0)]
+
+
+@pytest.mark.parametrize(("withheld", "odds"), [(1, 1 / 4), (2, 1 / 8), (3, 1 / 12), (9, 1 / 12)])
+def test_withheld_presses_were_for_more_of_the_last_thing_or_were_tries_for_this_one(withheld, odds):
+    assert after_an_scv(50, withheld=withheld) == [
+        (SCV, approx(odds), 50 - TAP),
+        (REAPER, approx(odds), DELAY + RETRY),
+        (REAPER, SURE, 0),
+    ]
+
+
+@pytest.mark.parametrize(("gap", "prices"), [(DELAY - 1, [SCV]), (DELAY, [SCV, REAPER])])
+def test_there_is_no_time_for_tries_within_the_delay(gap, prices):
+    assert [price for price, odds, _ in after_an_scv(gap, withheld=1) if odds < 1] == prices
+
+
+def test_an_order_without_a_price_tells_only_of_the_presses_before_it():
+    assert (after_an_scv(2, "Stop"), after_an_scv(2, "Stop", withheld=1)) == ([], [(SCV, 1 / 4, 0)])
+
+
+def test_the_presses_of_a_bot_show_nothing():
+    bench = rich("Terran")
+    for loop in range(3):
+        bench.select(loop, bench.hall)
+        bench.order(loop, "Stop", bench.hall)
+    signs = listening(bench)
+    bench.order(100, "TrainSCV", bench.hall, withheld=2)
+    assert signs == []
+
+
+@pytest.mark.parametrize(
+    ("unit", "workers", "is_sign"), [("Drone", 11, True), ("Drone", 12, False), ("Overlord", 14, True)]
+)
+def test_a_larva_that_did_not_morph_shows_a_lack_of_money_unless_supply_was_nearly_out(
+    unit, workers, is_sign
+):
+    bench = rich("Zerg", workers=workers)
+    bench.order(100, f"Train{unit}", *bench.larvae)
+    signs = listening(bench)
+    bench.at(200)
+    assert signs == [(bench.constants.prices[unit], 0.02, DELAY + 1)] * is_sign
+
+
+def mined(minerals=0, gas=0):
+    """An estimate with the shipped rules, after 100 loops that brought this much."""
+    agenda = Agenda()
+    bank = Bank(agenda, 0)
+    bank.minerals.earn(0, minerals / 100)
+    bank.gas.earn(0, gas / 100)
+    agenda.run_to(100)
+    return Estimate(agenda, bank, Bench("Terran").rules), bank
+
+
+@pytest.mark.parametrize(("resource", "variance"), [(0, 1.2 * 1000), (1, 0.15 * 1000)])
+@pytest.mark.parametrize("loops_ago", [0, 10])
+def test_proof_of_a_price_at_even_chances_adds_the_mean_of_the_upper_half(resource, variance, loops_ago):
+    estimate, bank = mined(1000, 1000)
+    price = [0, 0]
+    price[resource] = 1000 - 10 * loops_ago + 2.5
+    estimate.weigh(price, 1e9, loops_ago)
+    rise = sqrt(2 / pi) * variance / sqrt(variance + 10**2)
+    assert (bank.balances()[resource], bank.balances()[1 - resource]) == approx((1000 + rise, 1000))
+    assert (estimate.minerals, estimate.gas)[resource].variance == approx(variance - rise**2)
+
+
+def test_no_sign_takes_the_bank_below_nothing():
+    estimate, bank = mined(1000)
+    bank.pay((995, 0))
+    estimate.weigh((5, 0), 1e-9)
+    assert bank.balances() == (0, 0)
+
+
+@pytest.mark.parametrize(("gap", "decisions"), [(20, 1), (21, 2)])
+def test_each_decision_to_spend_lowers_the_estimate_because_players_buy_soon_after_they_can(gap, decisions):
+    bench = counting("Protoss", took_effect=False, credit=0, workers=1)
+    falls = []
+    for loop in (1100, 1100 + gap):
+        before = bench.bank(loop)[0]
+        bench.order(loop, "TrainProbe", bench.hall)
+        falls.append(before - 50 - bench.bank()[0])
+    variance, spare = 1.2 * 1000, 1000
+    assert falls[0] == approx(variance * 0.65 / (150 + spare))
+    assert sum(fall > 0.01 for fall in falls) == decisions
