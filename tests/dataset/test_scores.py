@@ -8,7 +8,7 @@ import pytest
 
 from sc2harness.dataset import Executor, fingerprints
 from sc2harness.dataset.baseline import Comparer, save_baseline
-from sc2harness.dataset.results import Results, Row
+from sc2harness.dataset.results import Results, Row, _Kept
 from sc2harness.dataset.stored import read_stored
 from sc2harness.dataset.summary import CommonDivergence, Percentiles, summarise
 from sc2harness.dataset.validating import Validated
@@ -137,8 +137,23 @@ def test_a_baseline_of_format_1_still_opens(tmp_path, encoding):
     assert [(c.measure, c.before, c.after) for c in changes] == [("births_matched", 0.9, 0.5)]
 
 
+@pytest.mark.parametrize(
+    ("reason", "verdict"),
+    [
+        ("player 1: gas_given is 0.9; player 1: supply_error to 6:00 is 9", "same"),
+        ("player 1: gas_given is 0.9; player 1: unit_error is 1", "worse"),
+        ("the game events stop at 1:00; player 1: gas_given is 0.9", "worse"),
+    ],
+)
+def test_only_a_newer_check_leaves_an_old_baselines_pass_standing(tmp_path, reason, verdict):
+    failed = row(game("failed", reason=reason))
+    assert Comparer(STORED / "baseline.json", 4032).compare(failed).verdict == verdict
+    save_baseline(tmp_path / "new.json", [row(game())], None)
+    assert Comparer(tmp_path / "new.json", None).compare(failed).verdict == "worse"
+
+
 def test_a_stored_result_of_format_1_still_opens():
-    result = read_stored(STORED / "result.json", Validated, "a result").result
+    result = read_stored(STORED / "result.json", _Kept, "a result").result
     assert (result.status, result.matchup) == ("failed", "PvZ")
     first = result.players[0].first_divergence
     assert (first.unit_type, first.true, first.emulated, first.orders[0].name) == (

@@ -1,6 +1,7 @@
 """Scores saved from one run, so that a later one fails only where a game got worse."""
 
 import os
+import re
 import tempfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -22,6 +23,8 @@ from sc2harness.validation.tolerances import Measure, measured
 _COUNTS = ("selection_violations", "failures")
 _DECIMALS = 4
 _FIRST_MEASURES = MEASURES[: MEASURES.index("gas_error") + 1]
+_LATER_BREACH = re.compile(r"player \d+: (supply_|(minerals|gas)_given|(births|upgrades)_matched)")
+"""A failure on a measure that the first scoring lacks, or computes in another way."""
 _NEW_FAILURES = 0.02
 """The share of games, or else one game, that may cross a tolerance by chance."""
 _RANKS: dict[Status, int] = {"passed": 0, "failed": 1, "skipped": 2, "unreadable": 3}
@@ -188,11 +191,19 @@ class Comparer:
     def _before(self, row: Row) -> _Game | None:
         return self._games.get(row.sha256 or "") or self._by_fingerprint.get(row.game or "")
 
+    def _after(self, before: _Game, row: Row) -> _Game:
+        """The row as the baseline would have it. A check that is newer than the baseline undoes no pass."""
+        after = _entry(row, self.scoring)
+        reasons = (row.result.reason or "").split("; ")
+        if self.scoring == 1 and before.status == "passed" and all(map(_LATER_BREACH.match, reasons)):
+            after.status = "passed"
+        return after
+
     def compare(self, row: Row) -> Comparison:
         before = self._before(row)
         if before is None:
             return Comparison("new")
-        changes = tuple(self._changes(before, _entry(row, self.scoring)))
+        changes = tuple(self._changes(before, self._after(before, row)))
         if not row.finished and not any(change.worse for change in changes):
             changes = (Change(None, "status", before.status, "cut off", True),)
         if any(change.worse for change in changes):
@@ -204,7 +215,7 @@ class Comparer:
         new_failures = 0
         for row in rows:
             if row.duplicate_of is None and (before := self._before(row)):
-                after = _entry(row, self.scoring)
+                after = self._after(before, row)
                 new_failures += (after.status == "failed") - (before.status == "failed")
                 players = [(old, after.players.get(key, {})) for key, old in before.players.items()]
                 for name, of_games in figures.items():
