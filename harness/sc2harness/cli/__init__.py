@@ -6,46 +6,18 @@ import io
 import os
 import sys
 from collections.abc import Callable
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from sc2harness.cli import (
-    commands,
-    constants,
-    diagnose,
-    discover,
-    export,
-    fetch,
-    info,
-    multitask,
-    positions,
-    production,
-    report,
-    selections,
-    validate,
-)
+from sc2harness.cli import helping
 from sc2harness.cli.common import FAILED, INTERRUPTED, NOTHING_CHECKED, PIPE_CLOSED, emit, warn
 from sc2harness.errors import ConfigError, HarnessError
 
-_COMMANDS = (
-    validate,
-    diagnose,
-    selections,
-    commands,
-    production,
-    positions,
-    discover,
-    constants,
-    multitask,
-    report,
-    export,
-    info,
-    fetch,
-)
-
 app = typer.Typer(
     name="sc2harness",
+    cls=helping.Program,
     help="Checks what StarCraft II players pressed against what happened in their replays.",
     no_args_is_help=True,
     add_completion=False,
@@ -108,8 +80,9 @@ def _with_exit_status(command: Callable[..., None]) -> Callable[..., None]:
     return guarded
 
 
-for _module in _COMMANDS:
-    app.command(_module.__name__.rpartition(".")[2])(_with_exit_status(_module.command))
+for _name in helping.EXAMPLES:
+    _command = import_module(f"{__name__}.{_name}").command
+    app.command(_name, cls=helping.Command)(_with_exit_status(_command))
 
 
 def main() -> None:
