@@ -1,6 +1,4 @@
-import doctest
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
@@ -86,10 +84,3 @@ def test_in_archon_mode_a_query_names_the_user():
     for user_id in (None, 1):
         with pytest.raises(ConfigError, match=r"users, \[0, 2\]"):
             history.at(1, 5, user_id=user_id)
-
-
-def test_the_example_in_the_docs(monkeypatch):
-    monkeypatch.chdir(Path(__file__).parents[1])
-    result = doctest.testfile("docs/selections.md", module_relative=False, encoding="utf-8")
-    assert result.attempted > 0
-    assert result.failed == 0

@@ -1,65 +1,16 @@
-"""The examples and the claims of docs/studying.md."""
+"""The claims of docs/studying.md."""
 
-import re
-import shlex
-import zipfile
-from dataclasses import replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
 
 import sc2harness
-from sc2harness.cli import app
 from sc2harness.errors import ConfigError
 from tests.support.corpus import manifest_names, public
 from tests.support.samples import sample
-from tests.support.writers import replay_bytes
 
-ROOT = Path(__file__).parents[1]
-PAGE = (ROOT / "docs/studying.md").read_text(encoding="utf-8")
 GAME = sample("Protoss", "Zerg")
-
-
-def blocks(language):
-    return re.findall(rf"```{language}\n(.*?)```", PAGE, re.DOTALL)
-
-
-@pytest.fixture
-def apm_table(tmp_path, monkeypatch, capsys):
-    pytest.importorskip("pandas")
-
-    def run(games):
-        monkeypatch.chdir(tmp_path)
-        _, *arguments, _, output = shlex.split(blocks("sh")[0])
-        with zipfile.ZipFile(arguments[1], "w") as pack:
-            for number, content in enumerate(games):
-                pack.writestr(f"{number}.SC2Replay", content)
-        Path(output).write_text(CliRunner().invoke(app, [*arguments, "-j", "0"]).stdout, encoding="utf-8")
-        exec(blocks("python")[0], {})
-        return [line.split() for line in capsys.readouterr().out.splitlines()]
-
-    return run
-
-
-def test_apm_by_rating_and_race(apm_table):
-    protoss, zerg = GAME.players
-    rated = replace(GAME, players=(replace(protoss, mmr=4499), zerg))
-    apm = sc2harness.measure_multitasking(GAME)[1].apm
-    assert apm_table([replay_bytes(rated)]) == [["race", "Protoss"], ["rating"], ["4000", f"{apm:.0f}.0"]]
-
-
-@pytest.mark.corpus
-def test_its_output_on_ladder_games(apm_table):
-    games = [public(name).read_bytes() for name in manifest_names("ladder/*")]
-    assert apm_table(games) == [line.split() for line in blocks("text")[0].splitlines()]
-
-
-def test_the_example_of_rows(monkeypatch, capsys):
-    monkeypatch.chdir(ROOT)
-    exec(example := blocks("python")[1], {})
-    assert capsys.readouterr().out.splitlines() == re.findall(r"  # (.*)", example)
 
 
 @pytest.mark.parametrize(

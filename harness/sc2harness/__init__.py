@@ -1,7 +1,7 @@
 """Checks what StarCraft II players pressed against what happened in their replays.
 
-The names here, `model`, `errors` and `emulator.protocol` are the public interface. Each name is
-imported on first use, because pytest imports this package at every start.
+docs/python.md lists the public interface. Each name here is imported on first use, because pytest imports
+this package at every start.
 """
 
 from importlib import import_module

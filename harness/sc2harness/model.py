@@ -35,6 +35,7 @@ _LOOPS_PER_SECOND: dict[Speed, float] = {
 
 
 def pack_tag(index: int, recycle: int) -> int:
+    """The tag of the unit in slot `index`, which has been used `recycle` times."""
     return index << 18 | recycle
 
 

@@ -148,6 +148,7 @@ def _mark_hallucinations(units: list[Unit]) -> None:
 
 
 def read_truth(tracker_events: list[model.TrackerEvent]) -> Truth:
+    """What happened in a game, from `replay.tracker_events`, to be asked about any loop."""
     if isinstance(tracker_events, str) or not isinstance(tracker_events, Iterable):
         raise TypeError(f"read_truth takes replay.tracker_events, not {type(tracker_events).__name__}")
     truth = Truth()

@@ -1,6 +1,4 @@
 import json
-import re
-import shlex
 
 import pytest
 from junitparser import JUnitXml
@@ -59,18 +57,6 @@ def test_workers_and_a_cluster_give_the_same_output():
             for how in (["-j", "0"], ["-j", "2"], ["--scheduler", cluster.scheduler_address])
         ]
     assert (len(set(outputs)), "Verdict: passed" in outputs[0]) == (1, True)
-
-
-@pytest.mark.parametrize("page", ["README.md", "docs/diagnose.md"])
-def test_the_manuals_output_is_real(page, monkeypatch):
-    monkeypatch.chdir(ROOT)
-    shown = re.findall(
-        r"\$ sc2harness diagnose (replays/scripted.*)\n([^$`]*)", (ROOT / page).read_text("utf-8")
-    )
-    assert shown
-    assert [run(*shlex.split(command)).stdout.replace("\\", "/") for command, _ in shown] == [
-        out for _, out in shown
-    ]
 
 
 def test_the_pytest_fixture(pytester, monkeypatch):

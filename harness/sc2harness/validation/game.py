@@ -28,13 +28,18 @@ _NOT_EMULATED = {
 
 @dataclass(frozen=True, slots=True)
 class Options:
+    """What to check, and with which emulator."""
+
     until: int | None = None
     """The last loop to validate."""
     ticks: bool = False
     """Keep every tick and bank sample in the result."""
     tolerances: tuple[Tolerance, ...] = DEFAULT_TOLERANCES
+    """They replace the defaults. To add one, give `Options().tolerances + (yours,)`."""
     tables: Path | None = None
+    """A folder of one's own ability tables."""
     emulator: EmulatorFactory = Emulation
+    """Called with each player's Setup."""
     players: tuple[Race, ...] = ()
     """Check only the players of these races; all if there are none."""
     movement: bool = False
@@ -123,7 +128,10 @@ def _verdict(result: GameResult, players: list[PlayerResult], not_emulated: str 
 
 
 def validate(replay: Replay, options: Options = Options()) -> GameResult:
-    """A disagreement with the replay is in the result. Only unusable `options.tables` raise."""
+    """Checks one game's selections, the fit of its ability table, and the emulator.
+
+    A disagreement with the replay is in the result. Only unusable `options.tables` raise.
+    """
     return validate_game(Game(replay, options.tables), options)
 
 

@@ -2,23 +2,22 @@
 
 import dataclasses
 import re
-from pathlib import Path
+import subprocess
+import sys
 from typing import get_args
 
 import pytest
-import typer.main
 
-from sc2harness.cli import app
+from sc2harness import compare_selections, load
 from sc2harness.emulator.protocol import Input, Setup, State
 from sc2harness.validation import DEFAULT_TOLERANCES, GameResult, PlayerResult
 from sc2harness.validation.config import MEASURES, configured, format_until
-
-DOCS = Path(__file__).parents[2] / "docs"
-COMMANDS = typer.main.get_command(app).commands
+from tests.support.corpus import public
+from tests.support.manual import COMMANDS, PAGES, ROOT
 
 
 def page(name):
-    return (DOCS / f"{name}.md").read_text(encoding="utf-8")
+    return (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("name", COMMANDS)
@@ -49,5 +48,24 @@ def test_the_documented_default_tolerances_are_those_in_force():
 
 
 def test_the_documented_configuration_is_valid(tmp_path):
-    (tmp_path / "pyproject.toml").write_text(re.search(r"```toml\n(.*?)```", page("ci"), re.DOTALL)[1])
+    (tmp_path / "pyproject.toml").write_text(re.search(r"```toml.*?\n(.*?)```", page("ci"), re.DOTALL)[1])
     assert len(configured(None, tmp_path)) == 4
+
+
+def test_the_readme_lists_every_page():
+    listed = re.findall(r"\]\((.*?\.md)\)", PAGES[0].read_text(encoding="utf-8").split("## Manual")[1])
+    assert {ROOT / name for name in listed} == set(PAGES[1:])
+
+
+@pytest.mark.corpus
+def test_a_longer_game_shows_three_faults_of_sc2reader(tmp_path):
+    game, rows = public("pro/93333-2a280033.SC2Replay"), tmp_path / "rows.csv"
+    adapter = [sys.executable, ROOT / "examples" / "sc2reader_adapter.py", "selections", game]
+    rows.write_bytes(subprocess.check_output(adapter))
+    differences = compare_selections(load(game), rows).differences
+    assert {found.supported for found in differences} == {"ours"}
+    assert {(found.kind, found.event) for found in differences} >= {
+        ("deselection by mask", "delta with OneIndices"),
+        ("deselection by mask", "delta with Mask of over 32 bits"),
+        ("after a steal", "clear"),
+    }
