@@ -154,3 +154,14 @@ def test_a_core_becomes_the_mothership_if_it_lives_that_long(survives):
     assert bench.born(5000, "Mothership") == [2000 + bench.constants.loops["MorphMothership"]] * survives
     assert (bench.state.units["MothershipCore"], bench.state.supply_used) == (0, 8 * survives)
     assert bench.spent() == (100 + 300, 100 + 300)
+
+
+@pytest.mark.parametrize("orders", [(), ("MorphToWarpPrismPhasing", "MorphToWarpPrism")])
+def test_a_warp_prism_without_its_field_leaves_a_pylon_slow(orders):
+    bench, gate = with_gates(1, exact("Protoss"))
+    bench.building("Pylon", (100, 100))
+    prism = bench.gain(0, "WarpPrism")
+    for name in orders:
+        bench.order(0, name, prism)
+    bench.order(0, "WarpInZealot", gate, target=(101, 101))
+    assert bench.born(1000, "Zealot") == [SLOW]

@@ -25,7 +25,7 @@ class Construction:
 
     def _nearest(self, workers: list[Worker], place: Place) -> Worker:
         free = [w for w in workers if not (w.constructing or (w.task and w.task.builds))]
-        return min(free or workers, key=lambda worker: distance(self._workers.position(worker), place))
+        return min(free or workers, key=lambda w: (w.in_gas, distance(self._workers.position(w), place)))
 
     def _geyser(self, building: Building) -> Site | None:
         return self._mining.site_at(building) if building.unit_type in GAS_BUILDINGS else None
@@ -96,6 +96,8 @@ class Construction:
         geyser, stands = self._geyser(building), building.unit_tag in self._world.buildings
         for worker in self._workers.everyone():
             if worker.constructing is building:
+                if self._race == "Zerg" and stands:
+                    self._workers.used_up.append(worker)
                 self._release(worker, geyser if stands and self._race == "Terran" else None)
         if geyser:
             geyser.building = building if stands else None

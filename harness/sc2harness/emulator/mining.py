@@ -91,7 +91,7 @@ class Mining:
         hall = world.nearest(site, (b for b in world.buildings.values() if b.is_town_hall))
         if hall is None:
             return 0
-        further = distance(hall, site) - _HOME_CELLS
+        further = distance(hall, site) - _HOME_CELLS - (world.position_step - 1)
         if further <= 0:
             return 1
         trips_per_loop = self._mineral_rates[0] / (5 * LOOPS_PER_MINUTE)
@@ -110,6 +110,10 @@ class Mining:
         per_minute = sum(
             rate * min(max(workers - ahead * site.fields, 0), site.fields) for ahead, rate in enumerate(rates)
         )
+        if site.gas_left is None and site.fields < workers < 2 * site.fields:
+            # Second workers go to the near fields first, and those yield more than the far ones.
+            paired = workers - site.fields
+            per_minute += rules["near_field_gain"] * rates[1] * paired * (1 - paired / site.fields)
         mules = site.mules * site.haul * rules["mule_minerals"] / rules["mule_loops"] if site.fields else 0
         return per_minute * site.richness / LOOPS_PER_MINUTE + mules
 

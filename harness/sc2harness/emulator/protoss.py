@@ -35,6 +35,8 @@ class Protoss(RaceRules):
         self._cooling: dict[Building, tuple[float, int]] = {}
         """For each Warp Gate, the cooldown that was left at a loop."""
         self._warping: list[_WarpIn] = []
+        self._phased: set[int] = set()
+        """The units that were selected when a Warp Prism was told to put up its field."""
         self._merged = 0
         for building in self.world.buildings.values():
             self.finished(building)
@@ -54,6 +56,10 @@ class Protoss(RaceRules):
                 return self.world.cast(order, nexuses, self.world.rules["ability_energy"], lambda: None)
         elif order.name == "MorphMothership" and not order.repeat:
             self._morph_core(order)
+        elif order.name == "MorphToWarpPrismPhasing":
+            self._phased.update(order.selection)
+        elif order.name == "MorphToWarpPrism":
+            self._phased.difference_update(order.selection)
         return None
 
     def _morph_core(self, order: Order) -> None:
@@ -114,7 +120,7 @@ class Protoss(RaceRules):
 
         def grant() -> bool:
             if gate := min(gates, key=lambda gate: max(0, self._cooldown(gate)), default=None):
-                self._cooling[gate] = rules[f"warp_cooldown.{product}"], world.agenda.now
+                self._cooling[gate] = rules[f"warp_cooldown.{product}"], order.loop
             world.bank.pay(price)
             world.supply_used += supply
             self._warping.append(unit := _WarpIn(product, place.x, place.y, order.loop))
@@ -129,12 +135,15 @@ class Protoss(RaceRules):
         spacing = self.world.rules["warp_in_spacing"]
         return any(unit.loop > since and distance(unit, place) < spacing for unit in self._warping)
 
+    def arriving(self, unit_type: str) -> int:
+        return sum(unit.product == unit_type for unit in self._warping)
+
     def _is_slow(self, place: Place) -> bool:
         """A Pylon is slow unless its field covers a Nexus, even an unfinished one, or a Warp Gate.
 
-        With a Warp Prism we cannot tell.
+        A Warp Prism's field is fast, and we cannot tell where that is.
         """
-        if self.world.units["WarpPrism"] or not self.world.rules["slow_pylons"]:
+        if (self._phased and self.world.units["WarpPrism"]) or not self.world.rules["slow_pylons"]:
             return False
         buildings, reach = self.world.buildings.values(), self.world.rules["pylon_radius"] + _FIELD_EDGE
         pylons = [b for b in buildings if b.family == "Pylon" and b.finished and distance(b, place) <= reach]
@@ -182,6 +191,7 @@ class Protoss(RaceRules):
 
     def unit_lost(self, event: UnitLost) -> bool:
         world = self.world
+        self._phased.discard(event.unit_tag)
         if not event.finished:
             warping = [unit for unit in self._warping if unit.product == event.unit_type]
             if warping:

@@ -27,6 +27,10 @@ class RaceRules:
     def larvae(self) -> int | None:
         return None
 
+    def arriving(self, unit_type: str) -> int:
+        """How many units of this type are warping in, or about to hatch."""
+        return 0
+
     def started(self, building: Building) -> None:
         pass
 

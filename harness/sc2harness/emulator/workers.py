@@ -59,12 +59,22 @@ class Worker:
     turned_at: int = 0
     constructing: Building | None = None
 
+    @property
+    def in_gas(self) -> bool:
+        return self.shift is not None and self.shift.site.gas_left is not None
+
+    @property
+    def on_minerals(self) -> bool:
+        return self.shift is not None and self.shift.site.gas_left is None
+
 
 class Workers:
     def __init__(self, world: World, mining: Mining, setup: Setup) -> None:
         self._world, self._mining = world, mining
         self._by_tag: dict[int, Worker] = {}
         self.untagged: list[Worker] = []
+        self.used_up: list[Worker] = []
+        """Drones whose building has just ended, and which are about to die."""
         self._gone: set[int] = set()
         for unit in setup.units:
             if unit.unit_type in WORKERS:
@@ -92,9 +102,21 @@ class Workers:
         self.untagged.remove(worker)
         self._by_tag[unit_tag] = worker
 
+    def swap(self, one: Worker, other: Worker) -> None:
+        """Each takes the other's tag, or its lack of one."""
+        twin = {one: other, other: one}
+        self._by_tag = {tag: twin.get(worker, worker) for tag, worker in self._by_tag.items()}
+        self.untagged = [twin.get(worker, worker) for worker in self.untagged]
+
     def lost(self, unit_tag: int, place: Place) -> None:
         if unit_tag not in self._by_tag and self.untagged:
             self.tag(min(self.untagged, key=lambda worker: distance(self.position(worker), place)), unit_tag)
+        if self.used_up and unit_tag in self._by_tag:
+            # Only its death shows which of the selected Drones became the building.
+            dead = self._by_tag[unit_tag]
+            builder = dead if dead in self.used_up else self.used_up[0]
+            self.used_up.remove(builder)
+            self.swap(dead, builder)
         self._gone.add(unit_tag)
         if worker := self._by_tag.pop(unit_tag, None):
             self.assign(worker, None)
@@ -121,6 +143,9 @@ class Workers:
         if not workers:
             return
         name, target = order.name, order.target
+        if name != "Halt" and not order.queued:
+            # Nothing else takes a worker away from the building that it is putting up.
+            workers = [worker for worker in workers if not worker.constructing]
         hall = self._world.buildings.get(target.unit_tag) if isinstance(target, TargetUnit) else None
         if name == "ReturnCargo" or (name == "Smart" and hall and hall.is_town_hall):
             # Having handed in its cargo, a worker goes back to where that came from.

@@ -11,7 +11,8 @@ from sc2harness.model import Target, TargetUnit
 from sc2harness.orders import Order
 from sc2harness.unit_types import COCOONS, NO_WORKER_BUILDINGS, base_type
 
-_PER_EGG = {"Zergling": 2}
+PER_EGG = {"Zergling": 2}
+_HATCHING_LOOPS = 32
 
 
 @dataclass(slots=True, eq=False, kw_only=True)
@@ -73,13 +74,18 @@ class Zerg(RaceRules):
         if order.name == "InjectLarva" and isinstance(target, TargetUnit):
             if hatchery := self.world.buildings.get(target.unit_tag):
                 self._larvae.inject(hatchery)
-        elif order.name in ("CancelEgg", "CancelMorph"):
+        elif order.name in ("CancelEgg", "CancelEggSlot", "CancelMorph"):
             self._cancel(order)
         elif target and order.name == "Smart" and self.eggs:
             for egg in filter(None, map(self.eggs.get, order.selection)):
                 if not order.queued or egg.rally is None or isinstance(target, TargetUnit):
                     egg.rally = target
         return None
+
+    def arriving(self, unit_type: str) -> int:
+        soon = self.world.agenda.now + _HATCHING_LOOPS
+        morphs = (egg.morph for egg in self.eggs.values() if egg.morph.product == unit_type)
+        return sum(morph.order.loop + morph.loops <= soon for morph in morphs) * PER_EGG.get(unit_type, 1)
 
     def free_units(self, order: Order) -> list[int]:
         """The selected units that are not, and were not, eggs."""
@@ -89,7 +95,7 @@ class Zerg(RaceRules):
         assert order.ability and order.product
         world, product = self.world, order.product
         source = "Larva" if order.ability.kind == "larva" else order.ability.caster or ""
-        supply = world.supply_of(product) * _PER_EGG.get(product, 1) - world.supply_of(source)
+        supply = world.supply_of(product) * PER_EGG.get(product, 1) - world.supply_of(source)
 
         def grant() -> bool:
             if free := self.free_units(order):
@@ -141,13 +147,13 @@ class Zerg(RaceRules):
         if base_type(product) == egg.morph.source:
             self.world.units[egg.morph.source] += 1
         else:
-            self.world.born(product, _PER_EGG.get(product, 1))
+            self.world.born(product, PER_EGG.get(product, 1))
         if product == "Drone" and egg.hatchery:
             self.workers.born(egg.hatchery, egg.rally or egg.hatchery.rally)
 
     def _cancel(self, order: Order) -> None:
         """One egg at a time, but every selected cocoon at once."""
-        from_larva = order.name == "CancelEgg"
+        from_larva = order.name != "CancelMorph"
         eggs = [
             egg
             for tag in order.selection

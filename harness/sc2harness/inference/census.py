@@ -1,57 +1,170 @@
-"""Second thoughts on training orders that were refused for lack of money.
+"""Second thoughts on orders for units, from counting the units that show themselves.
 
-A unit that is selected, or dies, exists. When more units of a type have shown themselves than we can
-have made, one such order took effect after all. Without a refused order nothing is ever added.
+A unit that is selected, or dies, exists. When more of a type have shown themselves than we can have
+made, a refused order took effect after all. And players soon select their whole army, so when one of
+our soldiers stays unaccounted for, a doubtful order had no effect.
 
-This suits Terran only. Protoss hallucinations are selected like real units, and Zerg eggs say more.
+Only a guess is ever overturned. No unit is added without a refused order, and none is taken away if
+the client had checked its order, so a wrong rule still shows.
 """
 
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from operator import attrgetter
 
-from sc2harness.emulator.protocol import Setup, UnitsSeen
+from sc2harness.emulator.protocol import Setup, UnitLost, UnitsSeen
 from sc2harness.emulator.world import Request, World
+from sc2harness.emulator.zerg import PER_EGG
 from sc2harness.inference.referee import Reason, Referee
 from sc2harness.orders import Order
-from sc2harness.unit_types import COUNTED, base_type
+from sc2harness.unit_types import ARMY, COUNTED, base_type
+
+_REVIEW_LOOPS = 64
+_HALLUCINATION_LOOPS = 960
+_NEW_UNITS = ("train", "warp_in", "larva")
+_MAY_HAVE_WORKED = (Reason.UNAFFORDABLE, Reason.CROWDED, Reason.STAYED_UNCHANGED)
+_MAY_HAVE_FAILED = (Reason.AFFORDABLE, Reason.STILL_POSSIBLE)
+
+
+@dataclass(slots=True)
+class _Press:
+    request: Request
+    lack: float
+    """By how much our bank fell short of the price."""
+    earliest: int
+    """Before this loop its unit cannot show itself."""
+
+
+def _is_warp_in(order: Order) -> bool:
+    return order.ability is not None and order.ability.kind == "warp_in"
 
 
 class Census:
-    def __init__(self, setup: Setup, world: World, referee: Referee) -> None:
-        self._world, self._referee = world, referee
-        self._unpaid: dict[str, deque[Request]] = defaultdict(deque)
-        self._types = {link: name for link, name in setup.table.unit_links.items() if name in COUNTED}
+    def __init__(self, setup: Setup, world: World, referee: Referee, arriving: Callable[[str], int]) -> None:
+        """`arriving` counts the units of a type that can be selected although they are not yet made."""
+        self._world, self._referee, self._arriving = world, referee, arriving
+        self._top_speed = world.rules["chrono_speed"] if setup.race == "Protoss" else 1
+        self._types = {link: base_type(name) for link, name in setup.table.unit_links.items()}
+        self._soldiers = {name for name in self._types.values() if name in ARMY}
+        """Those that we would recognise in a selection. Workers and Overlords may never be selected."""
+        self._presses: dict[str, list[_Press]] = defaultdict(list)
         self._known = {unit.unit_tag for unit in setup.units}
+        self._alone: dict[int, str] = {}
+        """Units that were selected on their own. They may be the enemy's until they take an order."""
         self._shown: Counter[str] = Counter()
+        self._missing_since: dict[str, int] = {}
+        self._hallucinations: list[int] = []
+        self._patience = world.rules["unseen_loops"]
+        self._review()
 
     def _earliest(self, order: Order) -> int:
-        """Before this loop it cannot be finished, even with no queue ahead of it and a boost."""
-        return order.loop + round(self._world.loops_of(order) / self._world.rules["chrono_speed"])
+        return order.loop + (
+            0 if _is_warp_in(order) else round(self._world.loops_of(order) / self._top_speed)
+        )
 
-    def refused(self, request: Request) -> None:
-        ability = request.order.ability
-        if ability and ability.kind == "train" and not self._referee.affords(request):
-            self._unpaid[base_type(ability.product or "")].append(request)
+    def ordered(self, order: Order, request: Request | None) -> None:
+        """Call this before the order is judged."""
+        if self._alone and len(order.selection) == 1 and order.selection[0] in self._alone:
+            self._met(order.selection[0], self._alone.pop(order.selection[0]))
+        if order.name == "Hallucination":
+            self._hallucinations.append(order.loop)
+        elif request and order.product and order.ability and order.ability.kind in _NEW_UNITS:
+            press = _Press(request, self._world.bank.lacks(request.price), self._earliest(order))
+            self._presses[base_type(order.product)].append(press)
 
     def seen(self, event: UnitsSeen) -> None:
-        # A unit that is selected alone may be the enemy's.
-        if len(event.unit_tags) > 1 and not self._known.issuperset(event.unit_tags):
+        if not self._known.issuperset(event.unit_tags):
             for tag, link in zip(event.unit_tags, event.unit_links, strict=True):
-                if link in self._types:
-                    self.met(tag, self._types[link])
+                if (name := self._types.get(link)) in COUNTED and len(event.unit_tags) > 1:
+                    self._met(tag, name)
+                elif name in COUNTED:
+                    self._alone[tag] = name
 
-    def met(self, unit_tag: int, unit_type: str) -> None:
+    def gained(self, unit_tag: int) -> None:
+        self._known.add(unit_tag)
+
+    def lost(self, event: UnitLost) -> None:
+        name = base_type(event.unit_type)
+        if name in COUNTED and event.finished:
+            self._met(event.unit_tag, name)
+        elif name in COUNTED and event.unit_tag in self._known:
+            self._shown[name] -= 1  # It was seen as it warped in, and will never be made.
+
+    def _guesses(self, name: str, reasons: tuple[Reason, ...], until: float) -> list[_Press]:
+        verdicts = self._referee.verdicts
+        presses = (press for press in self._presses[name] if press.earliest <= until)
+        return [press for press in presses if verdicts[press.request].reason in reasons]
+
+    def _unshown(self, name: str) -> int:
+        return self._world.made[name] - self._shown[name]
+
+    def _explained(self, name: str) -> bool:
+        """Whether we have made, or are about to, as many as have shown themselves."""
+        spare, now = self._unshown(name) + self._arriving(name), self._world.agenda.now
+        if spare >= 0:
+            return True
+        jobs = (job for building in self._world.buildings.values() for job in building.queue)
+        late = sum(base_type(job.product) == name and self._earliest(job.order) <= now for job in jobs)
+        return spare + late >= 0
+
+    def _met(self, unit_tag: int, name: str) -> None:
         if unit_tag in self._known:
             return
-        world, name = self._world, base_type(unit_type)
+        now = self._world.agenda.now
         self._known.add(unit_tag)
         self._shown[name] += 1
-        unpaid, now = self._unpaid[name], world.agenda.now
-        if not unpaid or self._earliest(unpaid[0].order) > now:
+        if self._unshown(name) < PER_EGG.get(name, 1) and name in self._missing_since:
+            # This player can leave a real soldier alone for so long.
+            self._patience = max(self._patience, now - self._missing_since.pop(name))
+        if self._explained(name):
             return
-        jobs = (job for building in world.buildings.values() for job in building.queue)
-        late = sum(base_type(job.product) == name and self._earliest(job.order) <= now for job in jobs)
-        if self._shown[name] > world.made[name] + late:
-            self._referee.rule(unpaid.popleft(), Reason.SHOWED_ITSELF)
-            world.bank.pay_late(world.price_of(name))
-            world.supply_used += world.supply_of(name)
-            world.born(name)
+        self._hallucinations = [at for at in self._hallucinations if now - at < _HALLUCINATION_LOOPS]
+        if self._hallucinations:
+            del self._hallucinations[0]
+            self._shown[name] -= 1
+        elif withdrawn := self._guesses(name, (Reason.NEVER_SHOWED,), now):
+            self._referee.rule(self._likeliest(withdrawn).request, Reason.SHOWED_ITSELF)
+            self._recount(name, PER_EGG.get(name, 1))
+        elif refused := self._guesses(name, _MAY_HAVE_WORKED, now):
+            self._add(name, self._likeliest(refused))
+        else:
+            self._shown[name] -= 1
+
+    def _likeliest(self, presses: list[_Press]) -> _Press:
+        """The one that was nearest to being affordable, and not long ago."""
+        per_loop = self._world.rules["lack_per_loop_unseen"]
+        return min(presses, key=lambda press: max(0, press.lack) - press.earliest * per_loop)
+
+    def _add(self, name: str, press: _Press) -> None:
+        world, request, count = self._world, press.request, PER_EGG.get(name, 1)
+        self._referee.rule(request, Reason.SHOWED_ITSELF)
+        if _is_warp_in(request.order) and world.agenda.now < press.earliest + world.rules["warp_in_loops"]:
+            request.grant()
+        else:
+            world.bank.pay_late(request.price)
+            world.supply_used += world.supply_of(name) * count
+            world.born(name, count)
+
+    def _recount(self, name: str, count: int) -> None:
+        """Changes the count alone, since a birth that was reported cannot be taken back."""
+        world = self._world
+        world.units[name] += count
+        world.made[name] += count
+        world.free_supply(-world.supply_of(name) * count)
+
+    def _review(self) -> None:
+        world, now = self._world, self._world.agenda.now
+        world.agenda.after(_REVIEW_LOOPS, self._review)
+        for name in filter(self._soldiers.__contains__, self._presses):
+            count = PER_EGG.get(name, 1)
+            if self._unshown(name) < count:
+                self._missing_since.pop(name, None)
+                continue
+            since = self._missing_since.setdefault(name, now)
+            if now - since < self._patience or world.units[name] < count:
+                continue
+            if doubtful := self._guesses(name, _MAY_HAVE_FAILED, since):
+                self._referee.rule(max(doubtful, key=attrgetter("lack")).request, Reason.NEVER_SHOWED)
+                self._recount(name, -count)
+                self._missing_since[name] = now - round(self._patience / 2)

@@ -48,7 +48,11 @@ class EggWatch:
         """The first selected unit that could take the order."""
         link, free = self._link_of.get(morph.source), self._zerg.free_units(morph.order)
         known = link is not None and (morph.from_larva or link in self._links_seen)
-        return next((tag for tag in free if not known or self._seen_as.get(tag) == link), None)
+        able = [tag for tag in free if not known or self._seen_as.get(tag) == link]
+        if not able and not morph.from_larva:
+            # A mode that the table has no number for, such as an Overlord that carries units.
+            able = [tag for tag in free if self._seen_as.get(tag) not in self._link_of.values()]
+        return able[0] if able else None
 
     def _shown_by(self, morph: Morph) -> int:
         start = 1 if morph.source in _MORPH_AT_ONCE else round(self._rules["morph_start_loops"])
@@ -87,6 +91,7 @@ class EggWatch:
                 if not egg.confirmed and egg.morph.from_larva and tag in event.again:
                     self._client.echoed(egg.morph.order.loop)
                 egg.confirmed = True
+                self._referee.rule(egg.morph, Reason.SHOWED_ITSELF)
             elif event.loop >= self._shown_by(egg.morph):
                 self._revoke(egg)
 
@@ -101,6 +106,7 @@ class EggWatch:
         for egg in self._zerg.eggs.values() if morphs else ():
             if not egg.confirmed and egg.morph in morphs and (egg not in self._unwatched or not refused):
                 self._zerg.retag(egg, unit_tag)
+                self._referee.rule(egg.morph, Reason.SHOWED_ITSELF)
                 return
         if refused:
             shown_now = self._world.agenda.now - self._client.delay + 2

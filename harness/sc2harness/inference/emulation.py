@@ -13,7 +13,7 @@ from sc2harness.inference.client import Client
 from sc2harness.inference.eggs import EggWatch
 from sc2harness.inference.estimate import Estimate
 from sc2harness.inference.presses import Presses
-from sc2harness.inference.referee import Referee, Verdict
+from sc2harness.inference.referee import Reason, Referee, Verdict
 from sc2harness.inference.worker_tags import WorkerTags
 from sc2harness.model import TargetPoint, TargetUnit
 from sc2harness.orders import Order
@@ -38,7 +38,7 @@ class Emulation(Simulation):
         self._estimate = bank = Estimate(world.agenda, world.bank, world.rules)
         self._presses = Presses(world, client, referee, bank)
         self._worker_tags = WorkerTags(setup, self._workers)
-        self._census = Census(setup, world, referee) if setup.race == "Terran" else None
+        self._census = Census(setup, world, referee, race.arriving)
         self._eggs = EggWatch(setup, race, client, referee, bank) if isinstance(race, Zerg) else None
 
     @property
@@ -54,27 +54,30 @@ class Emulation(Simulation):
         return state
 
     def _ordered(self, order: Order) -> None:
+        self._worker_tags.ordered(order)
         if self._took_effect:
             super()._ordered(order)
-            return
+        else:
+            self._judge(order)
+        self._worker_tags.carried_out(order)
+
+    def _judge(self, order: Order) -> None:
         self._client.ordered(order)
         self._presses.ordered(order)
         request = self._take(order)
+        self._census.ordered(order, request)
         if self._eggs and isinstance(request, Morph):
             self._eggs.judge(request)
+        elif request and order.ability and order.ability.kind == "warp_in":
+            self._referee.judge(request, partial(self._warp_in, request), Reason.CROWDED)
         elif request:
-            verdict = self._referee.judge(request, partial(self._grant, request))
-            if self._census and not verdict.took_effect:
-                self._census.refused(request)
+            self._referee.judge(request, request.grant)
 
-    def _grant(self, request: Request) -> bool:
+    def _warp_in(self, request: Request) -> bool:
         """The client checks a warp-in's place, but cannot see those that began within its delay."""
         order, race = request.order, self._race
-        if isinstance(race, Protoss) and order.ability and order.ability.kind == "warp_in":
-            assert isinstance(order.target, TargetPoint | TargetUnit)
-            if race.warping_at(order.target, since=order.loop - self._client.delay):
-                return False
-        return request.grant()
+        assert isinstance(race, Protoss) and isinstance(order.target, TargetPoint | TargetUnit)
+        return not race.warping_at(order.target, since=order.loop - self._client.delay) and request.grant()
 
     def _selected(self, event: protocol.SelectionChanged) -> None:
         self._client.selected(event)
@@ -86,8 +89,9 @@ class Emulation(Simulation):
         if self._took_effect:
             return
         self._client.seen(event)
-        if witness := self._eggs or self._census:
-            witness.seen(event)
+        if self._eggs:
+            self._eggs.seen(event)
+        self._census.seen(event)
 
     def _changed(self, event: protocol.BuildingChanged) -> None:
         if event.unit_tag in self._world.buildings:
@@ -96,6 +100,9 @@ class Emulation(Simulation):
 
     def _lost(self, event: protocol.UnitLost) -> None:
         self._client.changed(event.unit_tag)
-        if self._census and event.unit_tag not in self._world.buildings:
-            self._census.met(event.unit_tag, event.unit_type)
+        self._census.lost(event)
         super()._lost(event)
+
+    def _gained(self, event: protocol.UnitGained) -> None:
+        self._census.gained(event.unit_tag)
+        super()._gained(event)

@@ -26,6 +26,8 @@ class Reason(Enum):
     SHOWED_ITSELF = True, "its unit or egg showed itself"
     UNAFFORDABLE = False, "it came hard on another's heels, and money, supply or energy was lacking"
     IMPOSSIBLE = False, "nothing that was selected could carry it out"
+    CROWDED = False, "another unit had just begun to warp in at that place"
+    NEVER_SHOWED = False, "its unit was never selected, and never died"
     STAYED_UNCHANGED = False, "the unit stayed selected and did not morph"
 
     def __init__(self, took_effect: bool, text: str) -> None:
@@ -49,14 +51,15 @@ class Referee:
         self.verdicts: dict[Request, Verdict] = {}
         """The latest on each request, in the order of the presses."""
         self.refusals = 0
+        """How many of the verdicts are without effect."""
         self.last_taken = _LONG_AGO
         """The loop of the last order that took effect."""
 
     def rule(self, request: Request, reason: Reason) -> Verdict:
         """Gives a verdict, or overturns one."""
-        overturns = request in self.verdicts
+        before = self.verdicts.get(request)
         self.verdicts[request] = verdict = Verdict(request.order, reason)
-        self.refusals += -overturns if verdict.took_effect else 1
+        self.refusals += (not verdict.took_effect) - (before is not None and not before.took_effect)
         return verdict
 
     def chance_unchecked(self, order: Order) -> float:
@@ -80,15 +83,20 @@ class Referee:
             and world.has_room(request.supply)
         )
 
-    def judge(self, request: Request, grant: Callable[[], bool]) -> Verdict:
-        """Calls `grant` if the order must have been possible, or else if it is likely in our state."""
+    def judge(
+        self, request: Request, grant: Callable[[], bool], obstacle: Reason = Reason.IMPOSSIBLE
+    ) -> Verdict:
+        """Calls `grant` if the order must have been possible, or else if it is likely in our state.
+
+        `obstacle` is the reason to give if `grant` fails.
+        """
         order, seen = request.order, self._client.saw_until(request.order)
         self._reconsider(order, seen)
         checked = self.last_taken <= seen
         if not checked and not self.affords(request):
             reason = Reason.UNAFFORDABLE
         elif not grant():
-            reason = Reason.IMPOSSIBLE
+            reason = obstacle
         else:
             self.last_taken = order.loop
             return self.rule(request, Reason.CLIENT_CHECKED if checked else Reason.AFFORDABLE)
@@ -96,12 +104,15 @@ class Referee:
         return self.rule(request, reason)
 
     def _reconsider(self, order: Order, seen: int) -> None:
-        self._doubts = [doubt for doubt in self._doubts if doubt[0].order.loop > seen]
+        self._doubts = [
+            (request, grant)
+            for request, grant in self._doubts
+            if request.order.loop > seen and not self.verdicts[request].took_effect
+        ]
         if self.last_taken > seen:
             return
         for request, grant in self._doubts:
             if request.order.name == order.name and grant():
                 self.rule(request, Reason.STILL_POSSIBLE)
                 self.last_taken = request.order.loop
-                self._doubts.remove((request, grant))
                 return

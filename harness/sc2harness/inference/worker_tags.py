@@ -7,6 +7,7 @@ from sc2harness.emulator.protocol import Setup, UnitsSeen
 from sc2harness.emulator.workers import Worker, Workers
 from sc2harness.emulator.world import Place, distance
 from sc2harness.model import TargetPoint
+from sc2harness.orders import Order
 from sc2harness.unit_types import WORKERS
 
 
@@ -16,22 +17,59 @@ class WorkerTags:
         self._starting = {unit.unit_tag for unit in setup.units if unit.unit_type in WORKERS}
         links = setup.table.unit_links
         self._link = next((link for link, name in links.items() if WORKERS.get(name) == setup.race), None)
+        self._alone: dict[int, Place | None] = {}
+        """Workers that were selected on their own. They may be the enemy's until they take an order."""
+        self._builders: dict[Worker, Order] = {}
+        """Those that we chose from several, with the order. Any of the others may be the real one."""
 
     def seen(self, event: UnitsSeen) -> None:
-        workers = self._workers
         for tag, link in zip(event.unit_tags, event.unit_links, strict=True):
             if tag in self._starting and event.loop < LOOPS_PER_MINUTE:
                 self._link = link  # Surer than the table, and too early for a Drone to be burrowed.
-            elif link == self._link and not workers.knows(tag):
-                camera = TargetPoint(*event.camera) if event.camera else None
-                if camera and not workers.untagged:
-                    # We missed this worker's birth, which is no reason to miss what it does.
-                    workers.born(camera, None)
-                if workers.untagged:
-                    workers.tag(min(reversed(workers.untagged), key=partial(self._unlikeliness, camera)), tag)
+            elif link == self._link and not self._workers.knows(tag):
+                self._alone[tag] = TargetPoint(*event.camera) if event.camera else None
+                if len(event.unit_tags) > 1:
+                    self._pick(tag)
+
+    def ordered(self, order: Order) -> None:
+        """Call this before the order is carried out."""
+        for tag in filter(self._alone.__contains__, order.selection if self._alone else ()):
+            self._pick(tag)
+        for builder, given in list(self._builders.items()):
+            if not set(given.selection).isdisjoint(order.selection):
+                self._reconsider(builder, given, order)
+
+    def carried_out(self, order: Order) -> None:
+        if order.ability and order.ability.kind == "build" and len(order.selection) > 1:
+            for worker in self._workers.selected(order):
+                if worker.task and worker.task.builds and worker.left_at == order.loop:
+                    self._builders[worker] = order
+
+    def _reconsider(self, builder: Worker, given: Order, order: Order) -> None:
+        """Players leave a busy builder alone, and send an idle one back to work."""
+        workers, idle = self._workers, builder.task is None
+        peers = [worker for worker in workers.selected(given) if worker.on_minerals]
+        selected = workers.selected(order)
+        if builder.on_minerals or not peers or builder not in workers.selected(given):
+            del self._builders[builder]
+            return
+        misfit = (builder in selected) != idle and not (idle and order.product)
+        if misfit and (other := next((worker for worker in peers if (worker in selected) == idle), None)):
+            workers.swap(builder, other)
+            if idle:
+                del self._builders[builder]
+
+    def _pick(self, unit_tag: int) -> None:
+        workers, camera = self._workers, self._alone.pop(unit_tag)
+        if workers.knows(unit_tag):
+            return
+        if camera and not workers.untagged:
+            # We missed this worker's birth, which is no reason to miss what it does.
+            workers.born(camera, None)
+        if workers.untagged:
+            workers.tag(min(reversed(workers.untagged), key=partial(self._unlikeliness, camera)), unit_tag)
 
     def _unlikeliness(self, camera: Place | None, worker: Worker) -> tuple[bool, int, float]:
         """Players pick from the screen: an idle worker first, and one in gas last."""
         far = distance(self._workers.position(worker), camera) if camera else 0
-        in_gas = worker.shift is not None and worker.shift.site.gas_left is not None
-        return far > self._screen, bool(worker.task) + in_gas, far
+        return far > self._screen, bool(worker.task) + worker.in_gas, far

@@ -1,0 +1,89 @@
+"""Second thoughts from counting the units that show themselves."""
+
+import pytest
+
+from tests.support.emulation import exact
+
+PATIENCE = 800
+MARINE = 400
+
+
+def with_barracks(minerals):
+    bench = exact("Terran", took_effect=False, credit=0, starting_minerals=minerals + 150, workers=0)
+    return bench, bench.building("Barracks")
+
+
+def two_marines(minerals=100, gap=2):
+    bench, barracks = with_barracks(minerals)
+    bench.order(10, "TrainMarine", barracks)
+    bench.order(10 + gap, "TrainMarine", barracks, repeat=True)
+    return bench
+
+
+def marines(bench, loop):
+    state = bench.at(loop)
+    assert state.supply_used == state.units["Marine"]
+    return state.units["Marine"]
+
+
+def test_a_doubtful_soldier_that_never_shows_is_withdrawn():
+    bench = two_marines()
+    assert [marines(bench, 10 + MARINE + PATIENCE + late) for late in (0, 128)] == [2, 1]
+    assert (bench.reasons, bench.state.refusals) == (["CLIENT_CHECKED", "NEVER_SHOWED"], 1)
+
+
+def test_an_order_that_the_client_checked_is_never_withdrawn():
+    assert marines(two_marines(gap=20), 9000) == 2
+
+
+def test_soldiers_that_were_selected_stay():
+    bench = two_marines()
+    bench.see_new(900, "Marine", 2)
+    assert marines(bench, 9000) == 2
+
+
+def test_a_worker_need_not_show():
+    bench, _ = with_barracks(100)
+    for loop in (10, 12):
+        bench.order(loop, "TrainSCV", bench.hall, repeat=loop > 10)
+    assert bench.at(9000).units["SCV"] == 2
+
+
+def test_a_withdrawn_soldier_comes_back_without_a_second_birth():
+    bench = two_marines()
+    assert marines(bench, 3000) == 1
+    bench.see_new(3000, "Marine", 2)
+    assert (marines(bench, 3001), len(bench.births), bench.state.refusals) == (2, 2, 0)
+
+
+@pytest.mark.parametrize(("ordered", "count"), [(False, 1), (True, 2)])
+def test_a_unit_that_is_selected_alone_may_be_the_enemys_until_it_takes_an_order(ordered, count):
+    bench = two_marines(minerals=50)
+    bench.lose(900, 999, "Marine")
+    (marine,) = bench.see_new(901, "Marine", 1)
+    if ordered:
+        bench.order(902, "Smart", marine, target=(9, 9))
+    assert len(bench.born(903, "Marine")) == count
+
+
+@pytest.mark.parametrize(("feigned", "count"), [(False, 2), (True, 1)])
+def test_a_hallucination_proves_no_order(feigned, count):
+    bench = exact("Protoss", took_effect=False, credit=0, starting_minerals=50, workers=0)
+    for loop in (10, 12):
+        bench.order(loop, "TrainProbe", bench.hall, repeat=loop > 10)
+    if feigned:
+        bench.order(600, "Hallucination", bench.gain(600, "Sentry"))
+    bench.see_new(610, "Probe", 2)
+    assert bench.state.units["Probe"] == count
+
+
+def test_a_refused_warp_in_that_is_selected_arrives_on_time():
+    bench = exact("Protoss", took_effect=False, credit=0, starting_minerals=400, workers=0)
+    gates = [bench.building("Gateway", (20, y)) for y in (20, 30)]
+    for gate in gates:
+        bench.change(0, gate, "WarpGate")
+    for loop in (10, 12):
+        bench.order(loop, "WarpInZealot", *gates, target=(loop, 9), repeat=loop > 10)
+    assert bench.reasons == ["CLIENT_CHECKED", "UNAFFORDABLE"]
+    bench.see_new(40, "Zealot", 2)
+    assert bench.born(200, "Zealot") == [91, 93]
