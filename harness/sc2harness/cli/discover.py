@@ -50,7 +50,7 @@ def command(
         typer.Option("--corrected", metavar="FILE", dir_okay=False, help="Save that table, corrected, here."),
     ] = None,
 ) -> None:
-    """Derive ability tables and game constants from replays."""
+    """Work out from replays what each command means, and the prices and times of their patch."""
     from sc2harness.discovery.compare import differences
     from sc2harness.discovery.derive import derive
     from sc2harness.discovery.evidence import Evidence, gather_from

@@ -32,7 +32,7 @@ def command(
     jobs: Jobs = None,
     time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
 ) -> None:
-    """Write each player's messages of the emulator protocol, each followed by the true answer."""
+    """Save what an emulator is told and the true answers, as test data for your own project."""
     from sc2harness._system.files import write_whole
     from sc2harness.dataset import Failure
     from sc2harness.dataset.settings import checked_options

@@ -27,7 +27,7 @@ def command(
         typer.Option(metavar="URL", help="A host that serves REPOSITORY/COMMIT/PATH as GitHub does."),
     ] = None,
 ) -> None:
-    """Bring the manifest's public replays into replays/, checking hashes."""
+    """Download the public replays into replays/, and check their hashes."""
     from sc2harness.dataset.fetch import GITHUB, fetch, manifest
     from sc2harness.reports.terminal import safe
 

@@ -92,7 +92,7 @@ def limit_options(
     minerals_given: Annotated[_Texts, _limit("Highest share of minerals that were never mined.")] = None,
     gas_given: Annotated[_Texts, _limit("Highest share of gas that was never mined.")] = None,
     position_error: Annotated[_Texts, _limit("Highest median error of positions, in cells.")] = None,
-    fights_matched: Annotated[_Texts, _limit("Lowest F1 of who fought.")] = None,
+    fights_matched: Annotated[_Texts, _limit("Lowest score for who fought, from 0 to 1.")] = None,
 ) -> "list[Tolerance]":
     from sc2harness.validation.config import parse_limit
 

@@ -25,7 +25,7 @@ def command(
     tables: Tables = None,
     output_format: RowsFormat = "text",
 ) -> None:
-    """Show each player's build order: every unit, building, morph and upgrade, with its press."""
+    """Show each player's build order: every unit, building, morph and upgrade, with its key press."""
     from sc2harness.game import Game
     from sc2harness.production import ProductionRow, production_rows
     from sc2harness.production.rows import first_loop

@@ -50,7 +50,7 @@ def command(
     jobs: Jobs = None,
     time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
 ) -> None:
-    """Validate games and write self-contained HTML pages; index.html is the entry.
+    """Validate and diagnose games, and draw the results as HTML pages. Start at index.html.
 
     A LIMIT is a tolerance, as for validate.
     """

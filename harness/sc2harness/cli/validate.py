@@ -69,7 +69,7 @@ def command(
     emulator_timeout: EmulatorTimeout = 10,
     log: Annotated[Path | None, _option("DIR", "Write one game's exchange with the emulator here.")] = None,
 ) -> None:
-    """Check selections, table fit and the emulator against the tracker.
+    """Check an emulator, the selections and the names of orders against what happened in each game.
 
     A LIMIT is a number or `off`, and may name a time and a race: 2, 0.5@3:00, 3@Zerg, 1@6:00@Zerg.
     """
