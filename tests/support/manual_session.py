@@ -56,7 +56,7 @@ class Session:
         elif block.language == "text":
             _check_text(block)
         elif block.language in ("python", "pycon"):
-            _bring_replays(block.text, whole=True)
+            bring_replays(block.text, whole=True)
             self._python(block)
         else:
             assert block.commands, "a block without commands needs file=NAME"
@@ -80,7 +80,7 @@ class Session:
             if not can_run(command):
                 check_names(command)
                 continue
-            _bring_replays(command, whole=block.language == "console")
+            bring_replays(command, whole=block.language == "console")
             status, output, errors = self._command(command)
             if shown:
                 assert_shows(shown, output)
@@ -95,13 +95,13 @@ class Session:
             self._environment[assignment[1]] = assignment[2]
             return 0, "", ""
         if not (ours := re.fullmatch(r"sc2harness (.*?)( [|>] .*)?", command)):
-            return self._shell(command)
+            return self.shell(command)
         # The shell expands the words and takes the output, but the command runs here, which is quicker.
-        result = _invoke(self._shell(rf"printf '%s\0' {ours[1]}")[1].split("\0")[:-1])
-        status, output, errors = self._shell(f"cat{ours[2] or ''}", result.stdout)
+        result = _invoke(self.shell(rf"printf '%s\0' {ours[1]}")[1].split("\0")[:-1])
+        status, output, errors = self.shell(f"cat{ours[2] or ''}", result.stdout)
         return status or result.exit_code, output, result.stderr + errors
 
-    def _shell(self, script, given=""):
+    def shell(self, script, given=""):
         done = subprocess.run(
             ["sh", "-c", script], input=given, env=self._environment, capture_output=True, encoding="utf-8"
         )
@@ -118,7 +118,7 @@ def _invoke(words):
         return CliRunner().invoke(app, words, catch_exceptions=False)
 
 
-def _bring_replays(text, whole):
+def bring_replays(text, whole):
     """Copies the public replays that the text names: all of them, or two fairly short ones."""
     for pattern in PUBLIC_PATH.findall(text):
         # Tournament games stand in for the blind set.
