@@ -1,3 +1,7 @@
+import gc
+from functools import cache
+
+import typer.testing
 from hypothesis import HealthCheck, settings
 
 from tests.support import corpus
@@ -13,6 +17,18 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("quick")
+
+# The runner would build every command's parser again for each of hundreds of calls.
+typer.testing._get_command = cache(typer.main.get_command)
+# At its usual pace the garbage collector takes a seventh of the time, nearly all on objects that stay.
+gc.set_threshold(100_000)
+
+
+def pytest_runtest_teardown(item, nextitem):
+    """What outlives a file of tests is modules and caches, which need not be searched for garbage again."""
+    if nextitem and nextitem.path != item.path:
+        gc.collect()
+        gc.freeze()
 
 
 def pytest_configure(config):

@@ -121,3 +121,18 @@ def test_when_a_pylon_dies_another_must_be_finished_and_in_reach(building, cells
     bench.order(0, "TrainZealot", gateway)
     bench.order(0, "TrainProbe", bench.hall)
     assert (bench.born(1000, "Probe"), bench.born(1000, "Zealot")) == ([272], [608] * powered)
+
+
+def test_only_a_finished_nexus_recalls():
+    bench = rich("Protoss")
+    others = bench.building("Gateway"), bench.start(0, "Nexus", (20, 20))
+    bench.order(10, "StrategicRecall", *others, target=(9, 9))
+    assert bench.reasons == []
+
+
+def test_power_is_doubted_only_once_a_pylon_has_died():
+    bench = exact("Protoss", workers=0)
+    gateway = bench.building("Gateway", (20, 20))
+    bench.building("Pylon", (90, 90))
+    bench.order(0, "TrainZealot", gateway)
+    assert bench.born(1000, "Zealot") == [608]

@@ -182,3 +182,38 @@ def test_only_a_cancel_or_a_salvage_gives_back_three_quarters(building, killed, 
     bench = exact("Terran")
     bench.lose(100, bench.start(50, building, PLACE), killed=killed, finished=finished)
     assert bench.spent() == lost
+
+
+def test_an_scv_that_is_found_building_something_else_keeps_its_plan_for_afterwards():
+    bench = exact("Terran", workers=1)
+    bench.order(100, "BuildSupplyDepot", *bench.workers, target=PLACE)
+    bench.finish(1000, bench.start(110, "Barracks", (PLACE[0], PLACE[1] + 100)))
+    assert bench.spent(1000 + walk(100)) == (250, 0)
+    assert bench.spent(3000) == (150, 0)
+
+
+def test_an_scv_that_is_found_building_does_not_go_back_to_mining_by_itself():
+    bench = counting("Terran", workers=1)
+    bench.finish(1000, bench.start(200, "Barracks", PLACE))
+    assert miners(bench, 2000) == [0]
+
+
+def test_an_scv_that_is_found_building_a_refinery_works_in_it():
+    bench = counting("Terran", workers=1)
+    bench.finish(680, bench.start(200, "Refinery", bench.places[bench.geyser]))
+    assert in_gas(bench, 1000) == [1]
+
+
+def test_another_building_on_the_cell_of_a_geyser_yields_no_gas():
+    bench = counting("Protoss", workers=1)
+    bench.building("Pylon", bench.places[bench.geyser])
+    bench.order(0, "Smart", *bench.workers, target=bench.geyser)
+    assert in_gas(bench, 500) == [0]
+
+
+def test_a_building_that_no_table_prices_is_free_and_a_mode_costs_what_its_type_does():
+    bench = exact("Terran")
+    del bench.constants.prices["Armory"], bench.constants.prices["HellionTank"]
+    bench.building("Armory")
+    bench.order(0, "TrainHellionTank", bench.building("Factory"))
+    assert bench.spent() == (150 + 100, 100)

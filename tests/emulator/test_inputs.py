@@ -55,10 +55,13 @@ def test_a_repeat_is_an_order_once_there_is_a_command_to_repeat():
     seat.repeat(10)
     seat.order(20, 9)
     seat.leave(25)
+    seat.select(27, seat.town_hall)
     seat.repeat(30)
-    assert [(order.loop, order.link, order.repeat) for order in told(script, seat)] == [
-        (20, 9, False),
-        (30, 9, True),
+    assert [(event.loop, getattr(event, "link", None)) for event in told(script, seat)] == [
+        (20, 9),
+        (27, None),
+        (27, None),
+        (30, 9),
     ]
 
 

@@ -135,3 +135,16 @@ def test_each_overlord_gives_supply_until_its_cocoon_is_killed():
     assert bench.state.supply_cap == 30
     bench.lose(10, overlords[0], "OverlordCocoon")
     assert bench.state.supply_cap == 22
+
+
+def test_a_larva_can_outlive_the_last_hatchery():
+    bench = exact("Zerg")
+    bench.lose(0, bench.hall)
+    bench.order(10, "TrainDrone", *bench.larvae)
+    assert bench.born(1000, "Drone") == [282]
+
+
+def test_the_death_of_an_egg_that_we_never_laid_changes_nothing():
+    bench = exact("Zerg")
+    bench.lose(10, 999, "Egg")
+    assert bench.state.supply_used == 12

@@ -187,3 +187,47 @@ def test_from_5_0_16_the_warp_gate_research_speeds_up_a_gateway(base_build, shar
     bench.order(5000, "TrainProbe", bench.hall)
     assert bench.born(9000, "Zealot") == [zealot, 5000 + zealot * share]
     assert bench.born(9000, "Probe") == [5000 + probe]
+
+
+def test_of_two_equal_queues_a_cancel_takes_from_the_one_without_a_reactor():
+    bench = roomy("Terran")
+    plain, double = bench.building("Barracks", (30, 0)), bench.building("Barracks", (30, 10))
+    bench.building("BarracksReactor", (33, 10))
+    for name, building in (("Reaper", plain), ("Marine", double), ("Marine", double)):
+        bench.order(0, f"Train{name}", building)
+    bench.order(10, "CancelLast", plain, double)
+    assert (bench.born(1000, "Reaper"), bench.born(1000, "Marine")) == ([], [400, 400])
+
+
+def test_two_units_in_a_reactor_each_take_their_full_time():
+    bench = roomy("Terran")
+    barracks = bench.building("Barracks", (30, 0))
+    bench.building("BarracksReactor", (33, 0))
+    for loop in (0, 1):
+        bench.order(loop, "TrainMarine", barracks)
+    assert bench.born(1000, "Marine") == [400, 401]
+
+
+def test_each_item_is_on_record_with_its_order_its_building_and_how_it_went():
+    bench = roomy("Protoss")
+    for loop in (0, 1, 2):
+        bench.order(loop, "TrainProbe", bench.hall)
+    bench.order(10, "CancelLast", bench.hall)
+    bench.order(272, "ChronoBoost", bench.hall, target=bench.hall)
+    bench.at(500)
+    jobs = bench.emulation._world.jobs
+    assert {job.building_tag for job in jobs} == {bench.hall}
+    assert [(job.order.loop, job.started, job.ended, job.finished, job.boosted) for job in jobs] == [
+        (0, 0, 272, True, False),
+        (1, 271, 272 + 181, True, True),
+        (2, None, 10, False, False),
+    ]
+
+
+@pytest.mark.parametrize(("start", "boosted"), [(447, True), (448, False)])
+def test_an_item_is_on_record_as_boosted_if_any_of_its_work_was(start, boosted):
+    bench = roomy("Protoss")
+    bench.order(0, "ChronoBoost", bench.hall, target=bench.hall)
+    bench.order(start, "TrainProbe", bench.hall)
+    bench.at(1000)
+    assert [job.boosted for job in bench.emulation._world.jobs] == [boosted]

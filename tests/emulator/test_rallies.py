@@ -93,3 +93,41 @@ def test_the_rally_of_an_egg_is_its_own():
         bench.order(0, "TrainDrone", larva)
     bench.order(100, "Smart", bench.larvae[1], target=bench.geyser)
     assert (miners(bench, 1500), in_gas(bench, 1501)) == ([2], [1])
+
+
+def test_only_a_right_click_rallies_an_egg():
+    bench = with_gas("Zerg")
+    bench.order(0, "TrainDrone", *bench.larvae)
+    bench.order(100, "Attack", *bench.larvae, target=FAR)
+    assert job_of_new_worker(bench) == "minerals"
+
+
+def test_only_a_drone_comes_out_of_its_egg_to_mine():
+    bench = with_gas("Zerg")
+    bench.order(0, "TrainOverlord", *bench.larvae)
+    assert job_of_new_worker(bench) is None
+
+
+def test_a_right_click_on_a_unit_is_the_rally_of_a_hatcherys_army():
+    bench = with_gas("Zerg")
+    bench.order(0, "Smart", bench.hall, target=bench.overlords[0])
+    bench.order(0, "TrainDrone", *bench.larvae)
+    assert job_of_new_worker(bench) == "minerals"
+
+
+def test_with_every_field_gone_a_new_worker_is_still_born():
+    bench = with_gas("Protoss")
+    for field in bench.fields:
+        bench.lose(0, field, killed=False)
+    bench.order(0, "TrainProbe", bench.hall)
+    assert (job_of_new_worker(bench), bench.state.units) == (None, {"Probe": 1})
+
+
+def test_an_unknown_worker_that_dies_is_the_new_one_nearest_to_the_place():
+    bench = with_gas("Protoss")
+    bench.order(0, "RallyWorkers", bench.hall, target=FAR)
+    for _ in range(2):
+        bench.order(0, "TrainProbe", bench.hall)
+    bench.order(300, "RallyWorkers", bench.hall, target=bench.geyser)
+    bench.lose(1400, 999, "Probe")
+    assert job_of_new_worker(bench) is None

@@ -19,9 +19,9 @@ def yard(*rows, **options):
 def slots(bench, barracks):
     """How many Marines it trains at a time."""
     start = bench.loop
-    for _ in range(2):
+    for _ in range(3):
         bench.order(start, "TrainMarine", barracks)
-    return bench.born(start + 1000, "Marine").count(start + 400)
+    return bench.born(start + 1200, "Marine").count(start + 400)
 
 
 def lift(bench, *buildings):
@@ -260,3 +260,52 @@ def test_extra_supplies_land_after_64_loops_and_only_once_on_a_depot():
         bench.order(loop, "SupplyDrop", bench.hall, target=target)
     assert [bench.at(10 + DROP + late).supply_cap for late in (-1, 0, 100)] == [23, 31, 31]
     assert bench.reasons == ["CLIENT_CHECKED"]
+
+
+def test_a_building_that_has_landed_can_be_sent_again_before_one_that_is_further_off():
+    bench, far, near = yard(0, 20)
+    for row in (60, 70):
+        lift(bench, far, near)
+        bench.order(bench.loop, "Land", far, near, target=(30.5, row + 0.5))
+        land(bench, near, far)
+    bench.building("BarracksReactor", (33, 70))
+    assert [slots(bench, each) for each in (far, near)] == [1, 2]
+
+
+def test_a_standing_building_stays_where_it_is_whatever_the_order_for_its_add_on_points_at():
+    bench, ordered, other = yard(0, 10)
+    bench.order(0, "BuildBarracksReactor", ordered, target=(30.5, 10.5))
+    bench.building("BarracksReactor", (33, 10))
+    assert [slots(bench, each) for each in (ordered, other)] == [1, 2]
+
+
+def test_an_add_on_passes_over_a_building_of_another_type_or_with_an_add_on():
+    bench, bare, taken = yard(0, 30)
+    bench.building("BarracksTechLab", (33, 30))
+    bench.building("Factory", (30, 31))
+    bench.building("BarracksReactor", (33, 31))
+    assert [slots(bench, each) for each in (bare, taken)] == [2, 1]
+
+
+@pytest.mark.parametrize(("cells", "counts"), [(1, [2, 1]), (2, [1, 2])])
+def test_a_building_within_a_cell_of_the_place_goes_before_one_that_just_landed(cells, counts):
+    bench, beside, landed = yard(cells, 30)
+    lift(bench, landed)
+    land(bench, landed)
+    bench.building("BarracksReactor", (33, 0))
+    assert [slots(bench, each) for each in (beside, landed)] == counts
+
+
+def test_an_add_on_that_changes_its_name_has_left_its_building():
+    bench, barracks = yard(0)
+    bench.change(10, bench.building("BarracksReactor", (33, 0)), "Reactor")
+    assert slots(bench, barracks) == 1
+
+
+def test_a_scan_or_a_mule_on_a_depot_adds_no_supply():
+    bench = exact("Terran")
+    bench.change(0, bench.hall, "OrbitalCommand")
+    depot = bench.building("SupplyDepot")
+    for name in ("ScannerSweep", "MULE"):
+        bench.order(0, name, bench.hall, target=depot)
+    assert bench.at(1000).supply_cap == 23

@@ -147,7 +147,7 @@ def test_a_core_becomes_the_mothership_if_it_lives_that_long(survives):
     bench = exact("Protoss", base_build=32283, workers=0)
     for loop in (0, 10, 600):
         bench.order(loop, "TrainMothershipCore", bench.hall)
-    for repeat in (False, True):
+    for repeat in (False, True, True):
         bench.order(2000, "MorphMothership", bench.hall, repeat=repeat)
     if not survives:
         bench.lose(2100, 999, "MothershipCore")
@@ -165,3 +165,9 @@ def test_a_warp_prism_without_its_field_leaves_a_pylon_slow(orders):
         bench.order(0, name, prism)
     bench.order(0, "WarpInZealot", gate, target=(101, 101))
     assert bench.born(1000, "Zealot") == [SLOW]
+
+
+def test_a_checked_warp_in_happens_even_if_we_know_of_no_gate_for_it():
+    bench = rich("Protoss")
+    bench.order(0, "WarpInZealot", bench.hall, target=(30, 30))
+    assert bench.born(1000, "Zealot") == [FAST]

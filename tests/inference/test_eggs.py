@@ -151,3 +151,10 @@ def test_a_larva_that_becomes_an_egg_within_the_selection_is_an_echo(source, nam
     for loop in (102, 112, 112):
         bench.at(loop, UnitsSeen(loop, (tag,), (9999,), (tag,) * again))
     assert has_delay(bench, delay)
+
+
+def test_an_egg_that_shows_itself_late_overturns_that_its_larva_stayed_unchanged():
+    bench = broke(100)
+    assert (bench.at(110).refusals, bench.reasons) == (1, ["STAYED_UNCHANGED"])
+    bench.see_egg(120, bench.larvae[0])
+    assert (bench.born(1000, "Drone"), bench.state.refusals) == ([372], 0)

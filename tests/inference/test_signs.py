@@ -89,12 +89,12 @@ def mined(minerals=0, gas=0):
 
 
 @pytest.mark.parametrize(("resource", "variance"), [(0, 1.2 * 1000), (1, 0.15 * 1000)])
-@pytest.mark.parametrize("loops_ago", [0, 10])
-def test_proof_of_a_price_at_even_chances_adds_the_mean_of_the_upper_half(resource, variance, loops_ago):
+@pytest.mark.parametrize(("when", "held"), [({}, 1000), ({"loops_ago": 10}, 900)])
+def test_proof_of_a_price_at_even_chances_adds_the_mean_of_the_upper_half(resource, variance, when, held):
     estimate, bank = mined(1000, 1000)
     price = [0, 0]
-    price[resource] = 1000 - 10 * loops_ago + 2.5
-    estimate.weigh(price, 1e9, loops_ago)
+    price[resource] = held + 2.5
+    estimate.weigh(price, 1e9, **when)
     rise = sqrt(2 / pi) * variance / sqrt(variance + 10**2)
     assert (bank.balances()[resource], bank.balances()[1 - resource]) == approx((1000 + rise, 1000))
     assert (estimate.minerals, estimate.gas)[resource].variance == approx(variance - rise**2)

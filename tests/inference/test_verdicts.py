@@ -126,3 +126,24 @@ def test_a_warp_in_fails_on_top_of_one_that_the_client_had_not_seen(gap, cells, 
     bench.order(10, "WarpInZealot", *gates, target=(46, 48))
     bench.order(10 + gap, "WarpInZealot", *gates, target=(46 + cells, 48))
     assert len(bench.born(200, "Zealot")) == born
+
+
+def test_a_building_on_top_of_another_is_impossible():
+    bench = holding(500)
+    bench.order(10, "BuildPylon", bench.workers[0], target=bench.places[bench.hall])
+    assert bench.reasons == ["IMPOSSIBLE"]
+
+
+@pytest.mark.parametrize(("minerals", "overdrafts"), [(50, 0), (49.5, 1)])
+def test_any_lack_at_a_checked_order_is_an_overdraft(minerals, overdrafts):
+    bench = holding(minerals)
+    press(bench, 10)
+    assert (bench.state.overdrafts, bench.bank()) == (overdrafts, (0, 0))
+
+
+def test_what_costs_no_money_lacks_none():
+    bench = holding(0)
+    bench.at(3000)
+    for repeat in (False, True):
+        bench.order(3000, "ChronoBoost", bench.hall, target=bench.hall, repeat=repeat)
+    assert (bench.reasons, bench.state.overdrafts) == (["CLIENT_CHECKED", "AFFORDABLE"], 0)

@@ -139,9 +139,9 @@ def test_with_no_quiet_tick_nothing_was_mined():
     )
 
 
-def test_a_bank_that_stands_still_earns_nothing():
-    still = dict.fromkeys(TICKS[1:], -10)
-    assert given(still) == round(10 / (START + 10), 4)
+def test_ticks_in_which_the_bank_stands_still_count_towards_the_income():
+    moves = dict.fromkeys(TICKS[1:4], -10) | {110: 30}
+    assert given(moves) == 0 < given(moves | {22: 1})
 
 
 def test_money_that_is_taken_away_later_was_still_given():
@@ -190,3 +190,9 @@ def test_purchases_are_entered_at_the_emulators_own_prices(payments, price):
 
 def test_two_orders_in_a_tick_show_no_price():
     assert unpaid_pylon_at(200, 200, 200, orders_at=lambda loop: [loop - 5, loop - 4]) == 100
+
+
+def test_selections_and_moves_are_no_dealings():
+    seen, selected = protocol.UnitsSeen(1, (), (), ()), protocol.SelectionChanged(1, 0, ())
+    kept = [order(2, "Zealot"), order(3, name="CancelLast"), lost(4)]
+    assert dealings([seen, selected, order(1, name="Move"), order(1, name=None), *kept]) == kept

@@ -170,3 +170,8 @@ def test_of_several_differences_the_largest_is_given():
     comparison = of_units(({"Adept": 1, "Probe": 30, "Zealot": 9}, {"Probe": 30, "Stalker": 3, "Zealot": 7}))
     assert comparison.first_difference() == (22, "Stalker", 0, 3)
     assert of_units(({"Adept": 2}, {"Zealot": 1})).first_difference() == (22, "Adept", 2, 0)
+
+
+def test_a_unit_that_is_taken_over_for_good_counts_from_then_on():
+    truth = actual(born(5, "Thor", 2), model.UnitOwnerChanged(30, 1, 1), until=87)
+    assert (counts(truth, "Thor"), truth.births) == ([None, 1, 1], [])
