@@ -40,13 +40,13 @@ class Bench:
         self._link_of = {name: link for link, name in self.table.unit_links.items()} | dict(links)
         self._tags, self.places, self.types = count(1), {}, {}
         hall, worker = _STARTS[race]
-        self.hall, self.workers = self._new(hall, HOME), [self._new(worker, HOME) for _ in range(workers)]
-        self.larvae = [self._new("Larva", HOME) for _ in range(3 * (race == "Zerg"))]
-        self.overlords = [self._new("Overlord", HOME)] if race == "Zerg" else []
+        self.hall, self.workers = self.new(hall, HOME), [self.new(worker, HOME) for _ in range(workers)]
+        self.larvae = [self.new("Larva", HOME) for _ in range(3 * (race == "Zerg"))]
+        self.overlords = [self.new("Overlord", HOME)] if race == "Zerg" else []
         units = self._starting(self.types)
-        self.fields = [self._new("MineralField", (57, 46 + row)) for row in range(8)]
-        self.geyser = self._new("VespeneGeyser", (50, 57))
-        self.more = [self._new(*resource) for resource in more]
+        self.fields = [self.new("MineralField", (57, 46 + row)) for row in range(8)]
+        self.geyser = self.new("VespeneGeyser", (50, 57))
+        self.more = [self.new(*resource) for resource in more]
         resources = self._starting([*self.fields, self.geyser, *self.more])
         self.emulation = Emulation(
             protocol.Setup(
@@ -57,7 +57,8 @@ class Bench:
         self.see(0, *self.workers, *self.larvae, *self.overlords)
         self._first_bank = self.bank()
 
-    def _new(self, unit_type, place):
+    def new(self, unit_type, place=HOME):
+        """A tag, of which the emulator is told nothing yet."""
         tag = next(self._tags)
         self.types[tag], self.places[tag] = unit_type, place
         return tag
@@ -114,7 +115,7 @@ class Bench:
         self.at(loop, protocol.UnitsSeen(loop, tags, links, again, camera))
 
     def see_new(self, loop, unit_type, count, camera=None):
-        tags = [self._new(unit_type, HOME) for _ in range(count)]
+        tags = [self.new(unit_type) for _ in range(count)]
         self.see(loop, *tags, camera=camera)
         return tags
 
@@ -128,13 +129,13 @@ class Bench:
         self.select(loop)
 
     def gain(self, loop, unit_type):
-        tag = self._new(unit_type, HOME)
+        tag = self.new(unit_type)
         self.at(loop, protocol.UnitGained(loop, tag, unit_type))
         self.see(loop, tag)
         return tag
 
     def start(self, loop, unit_type, place):
-        tag = self._new(unit_type, place)
+        tag = self.new(unit_type, place)
         self.at(loop, protocol.BuildingStarted(loop, tag, unit_type, *place))
         return tag
 
