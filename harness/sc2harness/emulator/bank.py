@@ -40,9 +40,11 @@ class Bank:
 
     def lacks(self, price: Price) -> float:
         """By how much the scarcer resource falls short of the price; below zero, what is to spare."""
-        return max(
-            (amount - held for amount, held in zip(price, self.balances(), strict=True) if amount), default=0
-        )
+        (minerals, gas), now = price, self._agenda.now
+        if not gas:
+            return minerals and minerals - self.minerals.balance(now)
+        gas -= self.gas.balance(now)
+        return max(minerals - self.minerals.balance(now), gas) if minerals else gas
 
     def pay(self, price: Price) -> None:
         """The game took this price, so the real bank held at least as much: any lack is our error."""

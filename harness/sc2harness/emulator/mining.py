@@ -37,11 +37,15 @@ class Site:
 
 
 def _bases(fields: list[StartingUnit]) -> list[list[StartingUnit]]:
-    bases: list[list[StartingUnit]] = []
-    for unit in fields:
-        near = [base for base in bases if any(distance(unit, other) <= _BASE_CELLS for other in base)]
-        bases = [base for base in bases if base not in near] + [[unit, *(u for base in near for u in base)]]
-    return bases
+    left = {unit.unit_tag: unit for unit in fields}
+    bases = []
+    while left:
+        base = [left.popitem()[1]]
+        for unit in base:
+            beside = [other for other in left.values() if -_BASE_CELLS <= other.x - unit.x <= _BASE_CELLS]
+            base += [left.pop(other.unit_tag) for other in beside if distance(unit, other) <= _BASE_CELLS]
+        bases.append(base)
+    return bases[::-1]
 
 
 class Mining:
@@ -107,9 +111,11 @@ class Mining:
             return 0
         # Workers on a long haul spend less of their time at the source, so more of them fit.
         workers = site.workers * site.haul
-        per_minute = sum(
-            rate * min(max(workers - ahead * site.fields, 0), site.fields) for ahead, rate in enumerate(rates)
-        )
+        per_minute, waiting = 0.0, workers
+        for rate in rates:
+            if waiting > 0:
+                per_minute += rate * min(waiting, site.fields)
+                waiting -= site.fields
         if site.gas_left is None and site.fields < workers < 2 * site.fields:
             # Second workers go to the near fields first, and those yield more than the far ones.
             paired = workers - site.fields

@@ -49,13 +49,13 @@ class Simulation:
         }
 
     def advance(self, loop: int, inputs: Sequence[protocol.Input]) -> protocol.State:
-        world, run_to = self._world, self._world.agenda.run_to
+        world, run_to, handlers = self._world, self._world.agenda.run_to, self._handlers
         bank = None
         for event in inputs:
             run_to(event.loop)
             if event.loop == loop and bank is None:
                 bank = world.bank.balances()
-            self._handlers[type(event)](event)
+            handlers[type(event)](event)
         run_to(loop)
         # The game's own figure for a loop is from before that loop's orders.
         minerals, gas = bank or world.bank.balances()
@@ -87,7 +87,9 @@ class Simulation:
             self._production.cancel(order, _CANCELS[name])
         elif name:
             self._workers.ordered(order)
-            if name in ("Smart", "RallyWorkers"):
+            if name in ("Smart", "RallyWorkers") and not self._world.buildings.keys().isdisjoint(
+                order.selection
+            ):
                 self._rally(order)
         return self._race.ordered(order)
 

@@ -139,10 +139,9 @@ class Workers:
 
     def ordered(self, order: Order) -> None:
         """Any order but one to build."""
-        workers = self.selected(order)
-        if not workers:
+        if self._by_tag.keys().isdisjoint(order.selection):
             return
-        name, target = order.name, order.target
+        workers, name, target = self.selected(order), order.name, order.target
         if name != "Halt" and not order.queued:
             # Nothing else takes a worker away from the building that it is putting up.
             workers = [worker for worker in workers if not worker.constructing]

@@ -6,7 +6,7 @@ distribution, which widens with mining and narrows with each sign of what the pl
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from math import prod, sqrt
+from math import sqrt
 from statistics import NormalDist
 
 from sc2harness.emulator.agenda import Agenda
@@ -45,7 +45,7 @@ class Estimate:
 
         Each account takes the exact mean and variance of its posterior. `loops_ago` takes back income only.
         """
-        now, sides = self._agenda.now, []
+        now, sides, all_enough = self._agenda.now, [], 1.0
         for belief, amount in zip((self.minerals, self.gas), price, strict=True):
             if amount:
                 account = belief.account
@@ -53,9 +53,11 @@ class Estimate:
                 variance = belief.variance
                 spread = sqrt(variance + self._ripple**2)
                 margin = (account.balance(now - loops_ago) - amount + _HALF_A_LOAD) / spread
-                sides.append((belief, margin, _NORMAL.cdf(margin), variance / spread))
-        total = 1 + (odds - 1) * prod(enough for _, _, enough, _ in sides)
-        for belief, margin, _, gain in sides:
-            rest = prod(enough for other, _, enough, _ in sides if other is not belief)
+                enough = _NORMAL.cdf(margin)
+                sides.append((belief, margin, enough, variance / spread))
+                all_enough *= enough
+        total = 1 + (odds - 1) * all_enough
+        for (belief, margin, _, gain), other in zip(sides, reversed(sides), strict=True):
+            rest = 1 if other[0] is belief else other[2]
             pull = (odds - 1) * rest * _NORMAL.pdf(margin) / total
             belief.correct(now, gain * pull, gain * gain * pull * (pull + margin))

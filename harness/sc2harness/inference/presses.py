@@ -19,14 +19,14 @@ class Presses:
 
     def ordered(self, order: Order) -> None:
         """Call this before the order is judged."""
-        world, kind = self._world, order.ability.kind if order.ability else None
-        price = world.price_of(order.product) if order.product else None
+        world, ability = self._world, order.ability
+        price = world.price_of(ability.product) if ability and ability.product else None
         (previous_loop, previous_price), self._previous = self._previous, (order.loop, price)
         if not (price or order.withheld) or self._client.lockstep:
             return
         bank, rules, referee, delay = self._bank, world.rules, self._referee, self._client.delay
         # An add-on takes two numbers: one for the key, and one for the place.
-        if (withheld := order.withheld - (kind == "add_on")) > 0:
+        if (withheld := order.withheld - bool(ability and ability.kind == "add_on")) > 0:
             # The presses may have been for more of the previous thing, or tries for this one.
             odds = 1 / (rules["withheld_odds"] * min(withheld, rules["telling_presses"]))
             if previous_price:

@@ -23,6 +23,8 @@ class WorkerTags:
         """Those that we chose from several, with the order. Any of the others may be the real one."""
 
     def seen(self, event: UnitsSeen) -> None:
+        if event.loop >= LOOPS_PER_MINUTE and self._link not in event.unit_links:
+            return
         for tag, link in zip(event.unit_tags, event.unit_links, strict=True):
             if tag in self._starting and event.loop < LOOPS_PER_MINUTE:
                 self._link = link  # Surer than the table, and too early for a Drone to be burrowed.
@@ -33,9 +35,10 @@ class WorkerTags:
 
     def ordered(self, order: Order) -> None:
         """Call this before the order is carried out."""
-        for tag in filter(self._alone.__contains__, order.selection if self._alone else ()):
-            self._pick(tag)
-        for builder, given in list(self._builders.items()):
+        if self._alone and not self._alone.keys().isdisjoint(order.selection):
+            for tag in filter(self._alone.__contains__, order.selection):
+                self._pick(tag)
+        for builder, given in list(self._builders.items()) if self._builders else ():
             if not set(given.selection).isdisjoint(order.selection):
                 self._reconsider(builder, given, order)
 
