@@ -7,14 +7,17 @@ import statistics
 import sys
 import time
 from collections import Counter, defaultdict
+from functools import partial
 from math import hypot
 
 from sc2harness import Options, find_games, read_production, validate
+from sc2harness._system.collector import collector_paused
 from sc2harness.errors import HarnessError
 from sc2harness.unit_types import NO_WORKER_BUILDINGS, WORKERS, family
 
 SIX_MINUTES = 8064
 SECOND = 22.4
+WHOLE, EARLY = "buildings, within 10 s", "buildings to 6:00, within 3 s"
 UNIT_KINDS = ("train", "larva", "warp_in", "morph")
 
 
@@ -53,7 +56,8 @@ class Tally:
     def __init__(self):
         self.hits = defaultdict(lambda: ([], []))
         """For each measure, whether each estimate was right, and whether each true thing was found."""
-        self.units, self.right = Counter(), defaultdict(list)
+        self.units, self.workers = Counter(), []
+        self.right, self.supply = defaultdict(list), defaultdict(list)
 
     def _match(self, name, true, estimated, apart, limit, until=1e9):
         found = pairs(true, estimated, apart, limit)
@@ -63,8 +67,8 @@ class Tally:
 
     def add(self, true, estimated):
         built = buildings(true), buildings(estimated)
-        self._match("buildings, within 10 s", *built, _apart, 10 * SECOND)
-        self._match("buildings to 6:00, within 3 s", *built, _apart, 3 * SECOND, SIX_MINUTES)
+        self._match(WHOLE, *built, _apart, 10 * SECOND)
+        self._match(EARLY, *built, _apart, 3 * SECOND, SIX_MINUTES)
         for name, kind in (("upgrades", "research"), ("morphs of buildings", "building_morph")):
             done = finished(true, kind), finished(estimated, kind)
             self._match(name, *done, lambda row, guess: abs(row.end_loop - guess.end_loop), 1e9)
@@ -82,14 +86,36 @@ class Tally:
         )
         for number, row in enumerate(begun[1]):
             self.right[row.kind, row.certain].append(number in same)
+            if number in same and (true_supply := begun[0][same[number]].supply) is not None:
+                self.supply["to 6:00" if row.start_loop <= SIX_MINUTES else "later"].append(
+                    abs(row.supply - true_supply)
+                )
+
+    def add_game(self, replay):
+        true = [row for row in read_production(replay) if row.player_id in replay.player_ids.values()]
+        self.add(true, read_production(replay, without_tracker=True))
+        options = Options(until=SIX_MINUTES + 22, ticks=True, without_tracker=True)
+        for player in validate(replay, options).players:
+            if tick := next((tick for tick in player.ticks or () if tick.loop >= SIX_MINUTES), None):
+                self.workers.append(abs(sum(tick.true.get(w, 0) - tick.emulated.get(w, 0) for w in WORKERS)))
+
+    def shares(self, name):
+        """Precision and recall."""
+        return tuple(map(statistics.fmean, self.hits[name]))
+
+    def units_off(self):
+        return (self.units["over"] + self.units["under"]) / self.units["made"]
 
     def show(self):
-        for name, (precision, recall) in self.hits.items():
-            if precision and recall:
-                shares = f"precision {statistics.mean(precision):.1%}, recall {statistics.mean(recall):.1%}"
-                print(f"{name:40} {shares} of {len(recall)}")
-        made, over, under = (self.units[key] for key in ("made", "over", "under"))
-        print(f"units made differ by {(over + under) / made:.2%} of {made}: {over} too many, {under} too few")
+        for name, (guesses, true) in self.hits.items():
+            if guesses and true:
+                precision, recall = self.shares(name)
+                print(f"{name:40} precision {precision:.1%}, recall {recall:.1%} of {len(true)}")
+        print(f"units made differ by {self.units_off():.2%} of {self.units['made']}")
+        off = statistics.fmean(self.workers)
+        print(f"workers at 6:00 are off by {off:.2f} on average, for {len(self.workers)} players")
+        for when, errors in self.supply.items():
+            print(f"supply {when} is off by {statistics.fmean(errors):.1f} on average")
         for (kind, certain), right in sorted(self.right.items()):
             label = f"{kind}, {'certain' if certain else 'not certain'}"
             print(
@@ -98,31 +124,21 @@ class Tally:
 
 
 def main(paths):
-    tally, workers, seconds = Tally(), [], Counter()
+    tally, seconds = Tally(), Counter()
+    jobs = {"estimate": partial(read_production, without_tracker=True), "validate": validate}
     for number, source in enumerate(find_games(paths)):
         try:
-            replay = source.load()
-            true = read_production(replay)
-            began = time.process_time()
-            estimated = read_production(replay, without_tracker=True)
+            with collector_paused():
+                tally.add_game(replay := source.load())
+                for name, job in jobs.items() if number % 4 == 0 else ():
+                    began = time.process_time()
+                    job(replay)
+                    seconds[name] += time.process_time() - began
         except HarnessError as error:
             print(f"left out: {error}")
-            continue
-        if number % 4 == 0:
-            seconds["estimate"] += (done := time.process_time()) - began
-            validate(replay)
-            seconds["validate"] += time.process_time() - done
-        tally.add([row for row in true if row.player_id in replay.player_ids.values()], estimated)
-        for player in validate(
-            replay, Options(until=SIX_MINUTES + 22, ticks=True, without_tracker=True)
-        ).players:
-            tick = next((tick for tick in player.ticks or () if tick.loop >= SIX_MINUTES), None)
-            if tick:
-                workers.append(abs(sum(tick.true.get(w, 0) - tick.emulated.get(w, 0) for w in WORKERS)))
-    if not workers:
+    if not tally.workers or not seconds:
         sys.exit("no game with tracker events lasted six minutes")
     tally.show()
-    print(f"workers at 6:00 are off by {statistics.mean(workers):.2f} on average, for {len(workers)} players")
     print(f"time, as a share of validate's: {seconds['estimate'] / seconds['validate']:.0%}")
 
 

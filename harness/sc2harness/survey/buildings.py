@@ -1,5 +1,6 @@
 """Which orders to build were carried out, and which tags the buildings got."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from math import inf
@@ -8,27 +9,24 @@ from sc2harness.emulator.world import Place, distance
 from sc2harness.model import TargetPoint
 from sc2harness.survey.lives import Holdings, Life
 from sc2harness.survey.sightings import Sighting
-from sc2harness.survey.walking import Plan
-from sc2harness.unit_types import ADD_ONS, NO_WORKER_BUILDINGS, TOWN_HALLS, family, is_building
+from sc2harness.survey.walking import Plan, width
+from sc2harness.unit_types import ADD_ONS, NO_WORKER_BUILDINGS, family, is_building
 
 # Fitted on tournament games.
 _REPLACED_LOOPS, _DRONE_LOOPS = 2000, 200
 _CALLED_OFF, _REPLACED, _UNPLACED, _PER_LOOP_LATE = 8, 25, 40, 0.02
 """What counts against a building's having a tag, as so many cells between it and the camera."""
 
-_SMALL = (
-    "SupplyDepot Pylon MissileTurret PhotonCannon ShieldBattery SpineCrawler SporeCrawler Spire DarkShrine"
+_ONE_IS_ENOUGH = (
+    *("SpawningPool", "RoachWarren", "BanelingNest", "HydraliskDen", "LurkerDenMP", "InfestationPit"),
+    *("UltraliskCavern", "CyberneticsCore", "TwilightCouncil", "TemplarArchive", "DarkShrine", "RoboticsBay"),
+    *("FleetBeacon", "GhostAcademy", "FusionCore"),
 )
-_WIDTHS = {
-    **dict.fromkeys(TOWN_HALLS, 5),
-    **dict.fromkeys([*_SMALL.split(), *ADD_ONS], 2),
-    **dict.fromkeys(("SensorTower", "CreepTumor", "CreepTumorQueen"), 1),
-}
 _MOVE_AWAY = ("CommandCenter", "Barracks", "Factory", "Starport", "SpineCrawler", "SporeCrawler")
 
 
 def _overlap(a: Life, b: Life) -> bool:
-    apart = (_WIDTHS.get(a.name, 3) + _WIDTHS.get(b.name, 3)) / 2 - 0.25
+    apart = (width(a.name) + width(b.name)) / 2 - 0.25
     return abs(a.x - b.x) < apart and abs(a.y - b.y) < apart
 
 
@@ -39,25 +37,34 @@ def kin(name: str) -> str:
     return "Gateway" if name == "WarpGate" else family(name)
 
 
-def _doubts(own: Holdings, plans: list[Plan]) -> dict[Life, float]:
+def _replaces(later: Plan, life: Life) -> bool:
+    assert life.order and later.life.order
+    spreader = life.order.selection if life.name == "CreepTumor" else ()
+    spreads_again = len(spreader) == 1 and later.life.order.selection == spreader
+    return spreads_again or (_overlap(life, later.life) and not later.called_off)
+
+
+def _doubt(own: Holdings, plan: Plan, following: list[Plan]) -> float:
     """Above 0 for an order that came to nothing, unless its building is seen."""
-    doubts: dict[Life, float] = {}
-    for number, plan in enumerate(plans):
-        life, doubt = plan.life, _CALLED_OFF * plan.called_off
-        for later in plans[number + 1 :]:
-            assert life.order and later.life.order
-            if later.life.order.loop - life.order.loop > _REPLACED_LOOPS:
-                break
-            one_tumor = life.name == "CreepTumor" and later.life.order.selection == life.order.selection
-            if (_overlap(life, later.life) and not later.called_off) or (
-                one_tumor and len(life.order.selection) == 1
-            ):
-                doubt = _REPLACED
-        lived_on = [own.seen[tag].last > life.start + _DRONE_LOOPS for tag in plan.workers]
-        if own.player.race == "Zerg" and lived_on and all(lived_on):
-            doubt = _REPLACED
-        doubts[life] = doubt
-    return doubts
+    life, last_seen = plan.life, [own.seen[tag].last for tag in plan.workers]
+    zerg = own.player.race == "Zerg"
+    if any(_replaces(later, life) for later in following):
+        return _REPLACED
+    if zerg and last_seen and min(last_seen) > life.start + _DRONE_LOOPS:
+        return _REPLACED
+    ordered_again = life.name in _ONE_IS_ENOUGH and any(later.life.name == life.name for later in following)
+    # A bot puts every worker back to work, unless it died on its way.
+    vanished = own.is_bot and not zerg and last_seen and last_seen[0] < life.start
+    died = vanished and life.finished < own.orders[-1].loop
+    return _CALLED_OFF if plan.called_off or ordered_again or died else 0
+
+
+def _doubts(own: Holdings, plans: list[Plan]) -> dict[Life, float]:
+    loops = [plan.life.order.loop for plan in plans if plan.life.order]
+    return {
+        plan.life: _doubt(own, plan, plans[number + 1 : bisect_right(loops, loop + _REPLACED_LOOPS)])
+        for number, (plan, loop) in enumerate(zip(plans, loops, strict=True))
+    }
 
 
 def _first_uses(own: Holdings) -> dict[int, int]:

@@ -18,6 +18,11 @@ _SLACK = 100
 _UNSEEN = 10**6
 
 
+def _is_aloft(life: Life, loop: int) -> bool:
+    """From the order to lift until it is down again."""
+    return life.types[-1][1].endswith("Flying") or life.type_at(loop).endswith("Flying")
+
+
 class _Town:
     def __init__(self, own: Holdings) -> None:
         self.own = own
@@ -108,15 +113,15 @@ class _Town:
 
     def aloft(self, order: Order) -> list[Life]:
         """Those that have not been told to land come first."""
-        flying = [b for b in self.selected(order) if b.types[-1][1].endswith("Flying")]
-        return flying or [b for b in self.selected(order) if b.type_at(order.loop).endswith("Flying")]
+        aloft = [life for life in self.selected(order) if _is_aloft(life, order.loop)]
+        return sorted(aloft, key=lambda life: not life.types[-1][1].endswith("Flying"))
 
     def add_on(self, order: Order, product: str) -> None:
         target = order.target if isinstance(order.target, TargetPoint) else None
         able = [life for life in self.selected(order) if life not in self.add_ons]
-        landed = [life for life in able if not life.type_at(order.loop).endswith("Flying")]
-        if landed:
-            host = min(landed, key=lambda b: distance(self.place(b), target) if target else b.finished)
+        if landed := [life for life in able if not _is_aloft(life, order.loop)]:
+            # The order names the place of the first building that could take it, but goes to the last.
+            host = max(landed, key=lambda b: (not target or distance(self.place(b), target) > 1, b.unit_tag))
             if target and len(self.selected(order)) == 1 and not order.repeat:
                 self.places[host] = target
             place, start = self.place(host), order.loop

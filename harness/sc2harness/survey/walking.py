@@ -2,17 +2,35 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass, field
+from math import floor
 from operator import itemgetter
 
 from sc2harness.emulator.world import Place, distance
 from sc2harness.model import TargetPoint, TargetUnit
 from sc2harness.orders import Order
 from sc2harness.survey.lives import Holdings, Life
-from sc2harness.unit_types import GAS_BUILDINGS, WORKERS
+from sc2harness.unit_types import ADD_ONS, GAS_BUILDINGS, TOWN_HALLS, WORKERS
 
 # Fitted on tournament games. Distances are in cells, and times in loops.
 _SCREEN, _REACH, _GEYSER_REACH = 12, 1.5, 2.5
 _TURN, _ALMOST_THERE, _USUAL_WALK = 8, 20, 40
+
+_SMALL = "SupplyDepot Pylon MissileTurret PhotonCannon ShieldBattery SpineCrawler SporeCrawler Spire"
+_WIDTHS = {
+    **dict.fromkeys(TOWN_HALLS, 5),
+    **dict.fromkeys([*_SMALL.split(), "DarkShrine", *ADD_ONS], 2),
+    **dict.fromkeys(("SensorTower", "CreepTumor", "CreepTumorQueen"), 1),
+}
+
+
+def width(name: str) -> int:
+    return _WIDTHS.get(name, 3)
+
+
+def _on_grid(place: Place, name: str) -> Place:
+    """A bot may name any point. The game moves the building until its edges are on whole cells."""
+    half = width(name) / 2
+    return TargetPoint(floor(place.x - half + 0.5) + half, floor(place.y - half + 0.5) + half)
 
 
 @dataclass(slots=True, eq=False)
@@ -45,7 +63,7 @@ class _Worker:
 class _Crew:
     def __init__(self, own: Holdings, home: Place) -> None:
         self.own, self.home = own, home
-        self.workers: dict[int, _Worker] = {}
+        self.workers = {life.unit_tag: _Worker(goal=home) for life in own.lives}
         self.speed = own.constants.rules["worker_speed"] / own.constants.rules["detour"]
 
     def look_at(self, tag: int, loop: int) -> _Worker:
@@ -67,9 +85,9 @@ class _Crew:
             for plan in worker.plans:
                 life = plan.life
                 if (early := life.start - order.loop) > 0 and life.order:
-                    # Late in the walk it is likelier that we have the walk too long, as we do for bots.
-                    far = early > max(_ALMOST_THERE, order.loop - life.order.loop)
-                    plan.called_off = far and not self.own.is_bot
+                    # Late in the walk, we likelier have the walk too long. A bot waits for the start.
+                    walked = order.loop - life.order.loop
+                    plan.called_off = not walked if self.own.is_bot else early > max(_ALMOST_THERE, walked)
                     if not plan.called_off:
                         life.types[0], life.finished = (order.loop, life.name), life.finished - early
             worker.plans.clear()
@@ -114,6 +132,7 @@ def plan_buildings(own: Holdings, home: Place) -> list[Plan]:
         ability, target = order.ability, order.target
         place = target if isinstance(target, TargetPoint | TargetUnit) else None
         if ability and ability.kind == "build" and place and order.product:
+            place = _on_grid(place, order.product)
             if ability.caster in WORKERS and (tags := [tag for tag in order.selection if tag in workers]):
                 plans.append(crew.build(order, place, tags))
             else:
