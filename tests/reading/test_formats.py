@@ -182,6 +182,9 @@ def test_a_build_without_a_schema_of_its_own(claimed, written):
 def test_a_real_game_through_json(extractor):
     game = load(public("pro/75025-0cd9c475.SC2Replay"))
     again = read(json_bytes(game, extractor))
+    if extractor >= "2.1.0":
+        for stats in (event for event in game.tracker_events if isinstance(event, model.PlayerStats)):
+            stats.supply_used //= 1  # It writes whole supply.
     options = Options(until=8064)
     assert validate(again, options).players == validate(game, options).players != ()
     if extractor >= "2.1.0":
