@@ -56,6 +56,17 @@ def test_the_reports_name_the_measure(tmp_path):
     assert (junit.count("<failure"), sentence in junit) == (1, True)
 
 
+@pytest.mark.parametrize(("measure", "worse"), [("position_error", 0.9), ("fights_matched", 0.5)])
+def test_worse_movement_fails_a_run(tmp_path, measure, worse):
+    def rows(value):
+        results = (game(name=f"g{number}") for number in range(12))
+        return [row(replace(one, players=(replace(one.players[0], **{measure: value}),))) for one in results]
+
+    save_baseline(tmp_path / "b.json", rows(0.7), None)
+    (failure,) = Comparer(tmp_path / "b.json", None).compare_run(rows(worse)).failures
+    assert measure in failure
+
+
 def test_the_chance_is_that_of_the_signed_rank_test():
     """The losses have the ranks 1 to 10, and only the third is a gain: 52 of 55, or z = 24 / 9.81."""
     games = [(1, 1 + loss) for loss in (1, 2, -3, 4, 5, 6, 7, 8, 9, 10)]

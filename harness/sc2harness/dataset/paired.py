@@ -25,6 +25,8 @@ NEGLIGIBLE: dict[Measure, float] = {
     "supply_cap_error": 0.1,
     "minerals_given": 0.01,
     "gas_given": 0.01,
+    "position_error": 0.1,
+    "fights_matched": 0.01,
 }
 """The measures tested, each with a change of its mean that nobody would care about."""
 
