@@ -3,9 +3,11 @@
 //   sc2harness diagnose replays/pro --emulator-cmd "node examples/stepped_protoss.js"
 //
 // It has its own constants, plays 22 loops at a time, refuses what its bank cannot pay, and ignores the
-// protocol's optional parts. With the argument --mended, both faults are gone.
+// protocol's optional parts. With the argument --mended, both faults are gone. With --no-gas, it
+// neither mines nor spends gas, and declares so.
 
 const mended = process.argv.includes("--mended");
+const noGas = process.argv.includes("--no-gas");
 const MINERAL_INCOME = mended ? 1 : 0.65;
 const STALKER_TIME = mended ? 1 : 1.1;
 const STEP = 22;
@@ -49,7 +51,8 @@ function setup(message) {
     if (type === "Probe") units.Probe = ++supplyUsed;
     if (type === "Nexus") buildings.set(tag, { type, finished: true, queue: [], boostedUntil: 0 });
   }
-  return { protocol: 1, declaration: { races: ["Protoss"] } };
+  if (noGas) for (const price of [...Object.values(UNITS), ...Object.values(BUILDINGS)]) price[1] = 0;
+  return { protocol: 1, declaration: { races: ["Protoss"], ...(noGas && { models: ["minerals", "supply"] }) } };
 }
 
 function train({ ability, product, selection }) {
@@ -89,7 +92,7 @@ function mine() {
   const perMinute = [63, 52, 27].reduce(
     (sum, rate, ahead) => sum + rate * Math.min(fields, Math.max(0, miners - ahead * fields)), 0);
   bank.minerals += (MINERAL_INCOME * perMinute * STEP) / MINUTE;
-  bank.gas += (inGas * 53 * STEP) / MINUTE;
+  if (!noGas) bank.gas += (inGas * 53 * STEP) / MINUTE;
 }
 
 function step(births) {
