@@ -8,7 +8,7 @@ MINUTE = 1344
 
 def on_eight_fields(workers):
     paired = workers - 8
-    return 8 * 58 + paired * 55.5 * (1 + 0.3 * (1 - paired / 8))
+    return 8 * 58.7 + paired * 56.2 * (1 + 0.3 * (1 - paired / 8))
 
 
 def income(bench, start):
@@ -22,14 +22,14 @@ def test_twelve_workers_on_eight_fields():
 
 
 def test_the_near_fields_gain_is_gone_once_every_field_has_a_pair():
-    assert income(Bench("Protoss", workers=16), 200) == approx((8 * (58 + 55.5), 0))
+    assert income(Bench("Protoss", workers=16), 200) == approx((8 * (58.7 + 56.2), 0))
 
 
 def test_a_field_that_runs_out_crowds_the_rest():
     bench = Bench("Protoss")
     for field in bench.fields[:5]:
         bench.lose(100, field, killed=False)
-    assert income(bench, 200)[0] == approx(3 * (58 + 55.5 + 27))
+    assert income(bench, 200)[0] == approx(3 * (58.7 + 56.2 + 28))
 
 
 @pytest.mark.parametrize(("workers", "gas"), [(0, 0), (1, 62), (3, 162), (5, 162)])
@@ -53,7 +53,7 @@ def test_workers_sent_away_or_killed_stop_mining():
     bench = Bench("Terran")
     bench.order(200, "Smart", *bench.workers[:4], target=(120, 120))
     bench.lose(200, bench.workers[4])
-    assert income(bench, 200)[0] == approx(7 * 58)
+    assert income(bench, 200)[0] == approx(7 * 58.7)
     assert bench.state.units["SCV"] == 11
 
 
@@ -79,7 +79,7 @@ def test_a_mule_needs_energy_and_brings_its_load():
         bench.change(1000, bench.hall, "OrbitalCommand")
     with_mule.order(1010, "MULE", with_mule.hall, target=with_mule.fields[0])
     with_mule.order(1011, "MULE", with_mule.hall, target=with_mule.fields[0], repeat=True)
-    assert with_mule.at(4000).minerals - without.at(4000).minerals == approx(220)
+    assert with_mule.at(4000).minerals - without.at(4000).minerals == approx(210)
     assert with_mule.state.refusals == 1
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.emulation import exact
 
-PATIENCE = 800
+PATIENCE = 1400
 MARINE = 400
 
 
@@ -87,3 +87,11 @@ def test_a_refused_warp_in_that_is_selected_arrives_on_time():
     assert bench.reasons == ["CLIENT_CHECKED", "UNAFFORDABLE"]
     bench.see_new(40, "Zealot", 2)
     assert bench.born(200, "Zealot") == [91, 93]
+
+
+@pytest.mark.parametrize(("count", "withdrawn"), [(3, True), (4, False)])
+def test_many_soldiers_that_never_show_were_left_alone(count, withdrawn):
+    bench, barracks = with_barracks(1000)
+    for number in range(count):
+        bench.order(10 + number, "TrainMarine", barracks, repeat=number > 0)
+    assert (marines(bench, 9000) < count) == withdrawn

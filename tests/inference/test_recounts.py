@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.emulation import exact
 
-MARINE, REVIEW, PATIENCE = 400, 64, 800
+MARINE, REVIEW, PATIENCE = 400, 64, 1400
 
 
 def holding(minerals, race="Terran"):

@@ -119,13 +119,22 @@ def test_a_press_that_nothing_could_carry_out_is_not_proved_right():
     assert bench.reasons == ["IMPOSSIBLE"] * 2
 
 
-@pytest.mark.parametrize(("gap", "cells", "born"), [(6, 0.5, 1), (7, 0.5, 2), (6, 0.625, 2)])
-def test_a_warp_in_fails_on_top_of_one_that_the_client_had_not_seen(gap, cells, born):
-    bench = rich("Protoss", workers=0)
+@pytest.mark.parametrize(
+    ("unit", "gap", "cells", "born"),
+    [
+        ("Zealot", 6, 0.45, 1),
+        ("Zealot", 7, 0.45, 2),
+        ("Zealot", 6, 0.5, 2),
+        ("Stalker", 6, 0.6, 1),
+        ("Stalker", 6, 0.625, 2),
+    ],
+)
+def test_a_warp_in_fails_on_top_of_one_that_the_client_had_not_seen(unit, gap, cells, born):
+    bench = rich("Protoss", workers=0, credit=1000)
     gates = [bench.building("WarpGate") for _ in range(2)]
-    bench.order(10, "WarpInZealot", *gates, target=(46, 48))
-    bench.order(10 + gap, "WarpInZealot", *gates, target=(46 + cells, 48))
-    assert len(bench.born(200, "Zealot")) == born
+    bench.order(10, f"WarpIn{unit}", *gates, target=(46, 48))
+    bench.order(10 + gap, f"WarpIn{unit}", *gates, target=(46 + cells, 48))
+    assert len(bench.born(200, unit)) == born
 
 
 def test_a_building_on_top_of_another_is_impossible():

@@ -18,9 +18,9 @@ class Construction:
         self._world, self._mining, self._workers, self._race = world, mining, workers, race
         self._planned: list[tuple[Task, Worker]] = []
 
-    def _plans_at(self, place: Place) -> list[tuple[Task, Worker]]:
+    def _plans_at(self, place: Place, rounding: float = 0) -> list[tuple[Task, Worker]]:
         self._planned = [(task, worker) for task, worker in self._planned if task.paid]
-        near = _SAME_PLACE_CELLS + _DIAGONAL * (self._world.position_step - 1)
+        near = _SAME_PLACE_CELLS + rounding
         return [plan for plan in self._planned if distance(plan[0].place, place) < near]
 
     def _nearest(self, workers: list[Worker], place: Place) -> Worker:
@@ -63,7 +63,10 @@ class Construction:
             return
         if geyser := self._geyser(building):
             geyser.building = building
-        if plans := [plan for plan in self._plans_at(building) if plan[0].builds == building.family]:
+        rounding = _DIAGONAL * (self._world.position_step - 1)
+        if plans := [
+            plan for plan in self._plans_at(building, rounding) if plan[0].builds == building.family
+        ]:
             self._occupy(*plans[-1], building)
             return
         self._world.bank.pay(self._world.price_of(building.family))

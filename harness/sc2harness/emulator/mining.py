@@ -7,6 +7,7 @@ from statistics import fmean
 from sc2harness.clock import LOOPS_PER_MINUTE
 from sc2harness.emulator.protocol import StartingUnit
 from sc2harness.emulator.world import Building, Place, World, distance
+from sc2harness.model import TargetUnit
 from sc2harness.unit_types import is_mineral_field
 
 _BASE_CELLS = 6
@@ -54,7 +55,8 @@ class Mining:
         rules = world.rules
         self._mineral_rates = [rules[f"minerals_per_minute.{place}"] for place in _PLACES]
         self._gas_rates = [rules[f"gas_per_minute.{place}"] for place in _PLACES]
-        self._by_cell: dict[tuple[int, int], Site] = {}
+        self._fields: dict[tuple[int, int], Site] = {}
+        self._geysers: dict[tuple[int, int], Site] = {}
         self._by_tag: dict[int, Site] = {}
         self.bases: list[Site] = []
         self._worked: dict[Site, None] = {}
@@ -63,17 +65,20 @@ class Mining:
             base = Site(fmean(u.x for u in fields), fmean(u.y for u in fields), richness, len(fields))
             self.bases.append(base)
             for unit in fields:
-                self._by_cell[unit.x, unit.y] = self._by_tag[unit.unit_tag] = base
+                self._fields[unit.x, unit.y] = self._by_tag[unit.unit_tag] = base
         for unit in resources:
             if not is_mineral_field(unit.unit_type):
                 richness = rules["rich_gas"] if "Rich" in unit.unit_type else 1
-                self._by_cell[unit.x, unit.y] = Site(
+                self._geysers[unit.x, unit.y] = Site(
                     unit.x, unit.y, richness, gas_left=rules["gas_per_geyser"]
                 )
 
     def site_at(self, place: Place) -> Site | None:
         step = self._world.position_step
-        return self._by_cell.get((int(place.x) // step * step, int(place.y) // step * step))
+        cell = int(place.x) // step * step, int(place.y) // step * step
+        field, geyser = self._fields.get(cell), self._geysers.get(cell)
+        # A coarse cell can hold both. A field is 2 wide and a geyser 3, so their middles differ.
+        return (field or geyser) if isinstance(place, TargetUnit) and place.x % 1 == 0 else (geyser or field)
 
     def base_near(self, place: Place) -> Site | None:
         return min(

@@ -130,9 +130,10 @@ class Protoss(RaceRules):
 
         return Request(order, grant, price, supply, lambda: any(self._cooldown(gate) <= 0 for gate in gates))
 
-    def warping_at(self, place: Place, since: int) -> bool:
-        """Whether a warp-in that began after `since` stands in the way of one at this place."""
-        spacing = self.world.rules["warp_in_spacing"]
+    def in_the_way(self, product: str, place: Place, since: int) -> bool:
+        """Whether a warp-in that began after `since` leaves no room for the product at this place."""
+        rules = self.world.rules
+        spacing = rules.get(f"warp_in_spacing.{product}", rules["warp_in_spacing"])
         return any(unit.loop > since and distance(unit, place) < spacing for unit in self._warping)
 
     def arriving(self, unit_type: str) -> int:

@@ -3,10 +3,11 @@
 from functools import partial
 
 from sc2harness.emulator.race import RaceRules
+from sc2harness.emulator.workers import Worker
 from sc2harness.emulator.world import Building, Request, distance
 from sc2harness.model import TargetPoint, TargetUnit
 from sc2harness.orders import Order
-from sc2harness.unit_types import ADD_ONS
+from sc2harness.unit_types import ADD_ONS, base_type
 
 _ADD_ON_OFFSET = 3
 """How many cells east of its building the tracker places an add-on."""
@@ -21,6 +22,7 @@ class Terran(RaceRules):
         self._landed: dict[Building, int] = {}
         self._landing: set[Building] = set()
         self._planned: dict[Building, Order] = {}
+        self._repair_paid_until: dict[Worker, float] = {}
 
     def ordered(self, order: Order) -> Request | None:
         world, target = self.world, order.target
@@ -33,6 +35,8 @@ class Terran(RaceRules):
                 )
         elif order.name == "ArmNuke" and not order.repeat:
             world.bank.pay(world.price_of("Nuke"))
+        elif order.name == "Repair" and isinstance(target, TargetUnit):
+            self._repair(order, base_type(self.setup.table.unit_links.get(target.unit_link, "")))
         elif order.ability and order.ability.kind == "add_on":
             return Request(order, partial(self._plan_add_on, order), world.price_of(order.product or ""))
         elif order.name in _FLIGHT and not order.queued:
@@ -42,6 +46,18 @@ class Terran(RaceRules):
             for flier in fliers:
                 self._drop_plan(flier)
         return None
+
+    def _repair(self, order: Order, patient: str) -> None:
+        """One SCV mends a whole unit in its build time, for a share of its price. The damage is unknown."""
+        world, rules, times = self.world, self.world.rules, self.world.constants.loops
+        if loops := times.get(f"Train{patient}") or times.get(f"Build{patient}"):
+            until, work = order.loop + rules["repair_loops"], 0.0
+            for worker in self.workers.selected(order):
+                work += until - max(order.loop, self._repair_paid_until.get(worker, 0))
+                self._repair_paid_until[worker] = until
+            share, (minerals, gas) = rules["repair_price"] * min(1, work / loops), world.price_of(patient)
+            held_minerals, held_gas = world.bank.balances()
+            world.bank.pay_late((min(minerals * share, held_minerals), min(gas * share, held_gas)))
 
     def _send(self, fliers: list[Building], target: TargetPoint) -> list[Building]:
         """The tracker does not say where a building lands, so the order must."""

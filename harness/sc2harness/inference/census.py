@@ -162,7 +162,8 @@ class Census:
                 self._missing_since.pop(name, None)
                 continue
             since = self._missing_since.setdefault(name, now)
-            if now - since < self._patience or world.units[name] < count:
+            many = self._unshown(name) > world.rules["few_unseen"] * count
+            if now - since < self._patience or many or world.units[name] < count:
                 continue
             if doubtful := self._guesses(name, _MAY_HAVE_FAILED, since):
                 self._referee.rule(max(doubtful, key=attrgetter("lack")).request, Reason.NEVER_SHOWED)

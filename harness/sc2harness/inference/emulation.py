@@ -77,7 +77,8 @@ class Emulation(Simulation):
         """The client checks a warp-in's place, but cannot see those that began within its delay."""
         order, race = request.order, self._race
         assert isinstance(race, Protoss) and isinstance(order.target, TargetPoint | TargetUnit)
-        return not race.warping_at(order.target, since=order.loop - self._client.delay) and request.grant()
+        since = order.loop - self._client.delay
+        return not race.in_the_way(order.product or "", order.target, since) and request.grant()
 
     def _selected(self, event: protocol.SelectionChanged) -> None:
         self._client.selected(event)
