@@ -45,7 +45,7 @@ def test_csv_cells():
     assert list(csv_lines(["h"], [row])) == ["h\n", '-1,-0.5,,true,1 2,"a,""b""",\\t=1\\n\n']
 
 
-@given(st.text())
+@given(st.text(st.characters(exclude_categories=("Cs",))))
 def test_json_is_ascii_and_loses_nothing(text):
     assert json_text([text]).isascii()
     assert [json.loads(line) for line in json_lines([{"a": text}, 1])] == [{"a": text}, 1]

@@ -2,10 +2,12 @@
 
 import bz2
 import struct
+from functools import cache
 
 import mpyq
 
 _TABLES = mpyq.MPQArchive.__new__(mpyq.MPQArchive)
+_hash = cache(_TABLES._hash)
 _WORD = 0xFFFFFFFF
 _START, _HEADER_SIZE, _HASH_SLOTS = 1024, 32, 16
 _SECTOR_SHIFT = 0
@@ -13,7 +15,7 @@ SECTOR_SIZE = 512 << _SECTOR_SHIFT
 
 
 def _encrypted(data, name):
-    key, seed, words = _TABLES._hash(name, "TABLE"), 0xEEEEEEEE, []
+    key, seed, words = _hash(name, "TABLE"), 0xEEEEEEEE, []
     for (word,) in struct.iter_unpack("<I", data):
         seed = seed + _TABLES.encryption_table[0x400 + (key & 0xFF)] & _WORD
         words.append(word ^ (key + seed) & _WORD)
@@ -22,6 +24,7 @@ def _encrypted(data, name):
     return struct.pack(f"<{len(words)}I", *words)
 
 
+@cache
 def _packed(data):
     # bzip2 gives the same bytes everywhere, which zlib and zlib-ng do not.
     return min(data, b"\x10" + bz2.compress(data), key=len)
@@ -47,12 +50,10 @@ def archive(header, streams, sectors=False, sizes=None, listed=None):
         size = (sizes or {}).get(name, len(data))
         blocks += struct.pack("<4I", _HEADER_SIZE + len(body), len(stored), size, flags)
         body += stored
-        slot = _TABLES._hash(name, "TABLE_OFFSET") % _HASH_SLOTS
+        slot = _hash(name, "TABLE_OFFSET") % _HASH_SLOTS
         while slots[slot]:
             slot = (slot + 1) % _HASH_SLOTS
-        slots[slot] = struct.pack(
-            "<4I", _TABLES._hash(name, "HASH_A"), _TABLES._hash(name, "HASH_B"), 0, number
-        )
+        slots[slot] = struct.pack("<4I", _hash(name, "HASH_A"), _hash(name, "HASH_B"), 0, number)
     hashes = b"".join(slot or b"\xff" * 16 for slot in slots)
     hashes_at = _HEADER_SIZE + len(body)
     blocks_at = hashes_at + len(hashes)

@@ -1,44 +1,49 @@
 """Encodes values by s2protocol's schemas. Field names have no `m_`; a bit mask is `(length, positions)`."""
 
+from functools import cache
+
+_KEYED = {}
+
+
+def _keyed(parts):
+    """Each part's key, tag and shape. It is cached by identity, as to hash a shape is slower than the work."""
+    if id(parts) not in _KEYED:
+        _KEYED[id(parts)] = [(name.removeprefix("m_"), tag, part) for name, tag, part in parts], parts
+    return _KEYED[id(parts)][0]
+
 
 def complete(shape, value=None):
     """`value` with a zero, an empty list or None for every field that it leaves out."""
+    if shape[0] == "int":
+        return max(shape[1], 0) if value is None else value
     match shape:
         case ("struct", parts):
-            fields = {}
-            for name, _, part in parts:
-                if name == "__parent":
+            fields, given = {}, value or {}
+            for key, _, part in _keyed(parts):
+                if key == "__parent":
                     fields |= complete(part, value)
                 else:
-                    key = name.removeprefix("m_")
-                    fields[key] = complete(part, (value or {}).get(key))
+                    fields[key] = complete(part, given.get(key))
             return fields
-        case ("choice", _, parts):
-            options = {name.removeprefix("m_"): part for name, _, part in parts}
-            ((key, chosen),) = (value or {next(iter(options)): None}).items()
-            return {key: complete(options[key], chosen)}
         case ("optional", part):
             return None if value is None else complete(part, value)
+        case ("choice", _, parts):
+            options = {key: part for key, _, part in _keyed(parts)}
+            ((key, chosen),) = (value or {next(iter(options)): None}).items()
+            return {key: complete(options[key], chosen)}
         case ("array", (_, least, _), part):
             return [complete(part, item) for item in value or [None] * least]
-        case ("int", low, _):
-            return max(low, 0) if value is None else value
         case ("blob", (_, least, _)):
             return value.encode() if isinstance(value, str) else value or bytes(least)
     return value or {"bool": False, "fourcc": bytes(4), "bitarray": (0, ()), "null": None}[shape[0]]
 
 
 def _chosen(parts, value):
-    return next(
-        (tag, part, value[key]) for name, tag, part in parts if (key := name.removeprefix("m_")) in value
-    )
+    return next((tag, part, value[key]) for key, tag, part in _keyed(parts) if key in value)
 
 
 def _fields(parts, value):
-    return [
-        (tag, part, value if name == "__parent" else value[name.removeprefix("m_")])
-        for name, tag, part in parts
-    ]
+    return [(tag, part, value if key == "__parent" else value[key]) for key, tag, part in _keyed(parts)]
 
 
 class Bits:
@@ -102,6 +107,7 @@ class Bits:
                     self.value(part, field)
 
 
+@cache
 def varint(number):
     rest, data = abs(number) << 1 | (number < 0), bytearray()
     while rest > 127:
@@ -112,6 +118,8 @@ def varint(number):
 
 def versioned(shape, value):
     """The self-describing encoding, in which a byte before each value gives its kind."""
+    if shape[0] == "int":
+        return b"\x09" + varint(value)
     match shape:
         case ("array", _, part):
             return b"\0" + varint(len(value)) + b"".join(versioned(part, item) for item in value)
@@ -129,4 +137,4 @@ def versioned(shape, value):
             return bytes([6, value])
         case ("fourcc",):
             return b"\7" + value
-    return b"\x09" + varint(value)
+    raise ValueError(f"{shape[0]} has no such encoding")

@@ -1,6 +1,7 @@
 """Writes a `model.Replay` as a real `.SC2Replay` or as SC2EGSet JSON."""
 
 import json
+from functools import cache
 from pathlib import Path
 
 from sc2harness.reading import schemas
@@ -26,13 +27,19 @@ def write(replay, path):
     return path
 
 
+@cache
 def _schema(build, name):
     return next(schemas.candidates(build, name))[1]
 
 
+@cache
+def _kinds(build, name):
+    return {event[1:-5]: (event_id, shape) for event_id, event, shape in _schema(build, name)}
+
+
 def _completed(events, build, name):
     """Each record with its event id, its shape and all its fields."""
-    kinds = {event[1:-5]: (event_id, shape) for event_id, event, shape in _schema(build, name)}
+    kinds = _kinds(build, name)
     for loop, user_id, event, fields in events:
         event_id, shape = kinds[event]
         yield loop, user_id, event, event_id, shape, complete(shape, fields)
@@ -192,8 +199,7 @@ def _json_events(events, build, name, extractor):
         yield dict(sorted((fields if user_id is None else {**fields, "userid": {"userId": user_id}}).items()))
 
 
-def json_game(replay, extractor="1.2.2"):
-    """The document as a dict. From extractor 2.0.0 on it loses half supply, and from 2.1.0 the high flags."""
+def _document(replay, extractor):
     build, version = replay.base_build, f"{replay.version}.{replay.base_build}"
     game = _json_events(records.game_records(replay), build, "game_event_types", extractor)
     tracker = _json_events(records.tracker_records(replay), build, "tracker_event_types", extractor)
@@ -226,9 +232,16 @@ def json_game(replay, extractor="1.2.2"):
     }
     if replay.played_at:
         document["details"] = {"gameSpeed": replay.speed, "timeUTC": replay.played_at.isoformat()}
-    return json.loads(json.dumps(document, default=bytes.decode))
+    return document
+
+
+def json_game(replay, extractor="1.2.2"):
+    """The document as a dict. From extractor 2.0.0 on it loses half supply, and from 2.1.0 the high flags."""
+    return json.loads(json_bytes(replay, extractor))
 
 
 def json_bytes(replay, extractor="1.2.2"):
     """One line."""
-    return json.dumps(json_game(replay, extractor), separators=(",", ":")).encode() + b"\n"
+    return (
+        json.dumps(_document(replay, extractor), separators=(",", ":"), default=bytes.decode).encode() + b"\n"
+    )

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
 from itertools import product
 
@@ -23,7 +23,8 @@ def plain(name: str) -> str:
     return text
 
 
-def _spellings(ability: Ability) -> Iterator[tuple[str, str | None]]:
+@cache
+def _spellings(ability: Ability) -> set[tuple[str, str | None]]:
     names = by_hand("names")
     core = ability.product or ability.name or ""
     cores = {
@@ -34,11 +35,11 @@ def _spellings(ability: Ability) -> Iterator[tuple[str, str | None]]:
     casters = [
         name for name in {*COUNTED, *BUILDINGS, ability.caster or ""} if family(name) == ability.caster
     ]
-    for verb, core in product(["", *names["verbs"][ability.kind]], cores):
-        yield verb + core, None
-        for caster in casters:
-            yield caster + verb + core, ability.caster
-            yield verb + core + caster, ability.caster
+    stems = [verb + core for verb, core in product(["", *names["verbs"][ability.kind]], cores)]
+    with_caster = (
+        text for stem, caster in product(stems, casters) for text in (caster + stem, stem + caster)
+    )
+    return {(plain(stem), None) for stem in stems} | {(plain(text), ability.caster) for text in with_caster}
 
 
 class Vocabulary:
@@ -48,7 +49,7 @@ class Vocabulary:
         self._meanings: dict[str, set[Meaning]] = defaultdict(set)
         for (name, _), ability in {(a.name or "", a.caster): a for a in abilities if a.name}.items():
             for spelling, caster in _spellings(ability):
-                self._meanings[plain(spelling)].add((name, caster))
+                self._meanings[spelling].add((name, caster))
 
     def meanings(self, name: str) -> set[Meaning]:
         """All that `name` may stand for. `Stimpack` is both an upgrade and an ability."""
