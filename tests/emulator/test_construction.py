@@ -217,3 +217,19 @@ def test_a_building_that_no_table_prices_is_free_and_a_mode_costs_what_its_type_
     bench.building("Armory")
     bench.order(0, "TrainHellionTank", bench.building("Factory"))
     assert bench.spent() == (150 + 100, 100)
+
+
+def test_a_building_that_has_started_is_not_refunded_when_its_builder_dies():
+    bench = exact("Terran")
+    bench.order(100, "BuildSupplyDepot", bench.workers[0], target=PLACE)
+    bench.start(300, "SupplyDepot", PLACE)
+    bench.lose(400, bench.workers[0])
+    assert bench.spent() == (100, 0)
+
+
+def test_a_building_that_was_called_off_is_paid_if_it_starts_after_all():
+    bench = exact("Protoss")
+    bench.order(100, "BuildPylon", bench.workers[0], target=PLACE)
+    bench.order(110, "Stop", bench.workers[0])
+    bench.start(120, "Pylon", PLACE)
+    assert bench.spent() == (100, 0)

@@ -55,12 +55,12 @@ def test_a_repeat_is_an_order_once_there_is_a_command_to_repeat():
     seat.repeat(10)
     seat.order(20, 9)
     seat.leave(25)
-    seat.select(27, seat.town_hall)
+    seat.select(30, seat.town_hall)
     seat.repeat(30)
     assert [(event.loop, getattr(event, "link", None)) for event in told(script, seat)] == [
         (20, 9),
-        (27, None),
-        (27, None),
+        (30, None),
+        (30, None),
         (30, 9),
     ]
 

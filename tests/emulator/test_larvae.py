@@ -64,10 +64,11 @@ def test_an_egg_that_the_count_has_no_larva_for_leaves_no_debt():
     assert (larvae(bench, 10, 240), bench.born(1000, "Drone")) == ([0, 1], [282])
 
 
-def test_a_cancel_takes_one_egg_and_its_larva_is_lost():
+@pytest.mark.parametrize("cancel", ["CancelEgg", "CancelEggSlot"])
+def test_a_cancel_takes_one_egg_and_its_larva_is_lost(cancel):
     bench = drained()
     bench.order(10, "CancelMorph", *bench.larvae)
-    bench.order(10, "CancelEgg", *bench.larvae)
+    bench.order(10, cancel, *bench.larvae)
     bench.order(20, "TrainDrone", *bench.larvae)
     assert (bench.spent(), bench.state.larvae) == ((200, 0), 0)
     assert bench.at(1000).units == {"Drone": 12, "Overlord": 3}

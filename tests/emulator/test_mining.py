@@ -115,3 +115,30 @@ def test_before_patch_2_1_a_click_finds_a_field_whose_place_was_rounded_down_to_
     bench.places[bench.more[0]] = (107.5, 51.5)
     bench.order(0, "Smart", *bench.workers, target=bench.more[0])
     assert miners(bench, SETTLED) == [1]
+
+
+@pytest.mark.parametrize(("cells", "in_full"), [(12, True), (16, False)])
+def test_before_patch_2_1_a_town_hall_may_seem_three_cells_further_off(cells, in_full):
+    bench = counting("Protoss", base_build=26490, workers=1, more=[("MineralField", (104, 48))])
+    bench.building("Nexus", (104 - cells, 48))
+    bench.order(0, "Smart", *bench.workers, target=bench.more[0])
+    assert (miners(bench, SETTLED) == [1]) == in_full
+
+
+def test_each_third_worker_on_a_field_adds_the_same():
+    bench = Bench("Terran", workers=20)
+    first, second, third = rates(bench)
+    assert bench.income(SETTLED)[0] == approx(8 * (first + second) + 4 * third)
+
+
+def test_the_rates_before_legacy_of_the_void():
+    one, two, three = (Bench("Terran", 38215, workers=n).income(SETTLED)[0] for n in (8, 12, 24))
+    assert (one, two, three) == approx((8 * 58, 8 * 58 + 4 * 55.5, 8 * (58 + 55.5 + 27)))
+
+
+@pytest.mark.parametrize(("base_build", "minerals"), [(38215, 250), (39576, 200)])
+def test_what_a_mule_brought_in_earlier_patches(base_build, minerals):
+    bench = Bench("Terran", base_build, workers=0)
+    bench.change(0, bench.hall, "OrbitalCommand")
+    bench.order(0, "MULE", bench.hall, target=bench.fields[0])
+    assert bench.income(0, 5000) == (minerals, 0)

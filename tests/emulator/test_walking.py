@@ -169,11 +169,12 @@ def test_a_worker_that_hands_in_its_cargo_goes_back_to_where_that_came_from(name
 
 
 def test_handing_in_cargo_does_not_replace_the_gathering_that_is_queued():
-    bench, scv = one_worker()
+    bench = counting("Protoss", workers=1)
+    (probe,) = bench.workers
     bench.building("Assimilator", bench.places[bench.geyser])
-    bench.order(bench.loop + 200, "Move", scv, target=south(30))
-    bench.order(201, "Smart", scv, target=bench.geyser, queued=True)
-    bench.order(202, "ReturnCargo", scv)
+    bench.order(200, "Move", probe, target=south(30))
+    bench.order(201, "Smart", probe, target=bench.geyser, queued=True)
+    bench.order(202, "ReturnCargo", probe)
     assert in_gas(bench, 2000) == [1]
 
 
@@ -182,3 +183,18 @@ def test_only_a_right_click_on_a_town_hall_hands_in_cargo():
     bench.order(200, "Smart", bench.workers[0], target=bench.building("Pylon", (20, 20)))
     bench.order(200, "Move", bench.workers[1], target=bench.hall)
     assert miners(bench, 2000) == [0]
+
+
+def test_a_worker_that_is_sent_on_walks_from_where_it_has_got_to():
+    bench, scv = one_worker()
+    bench.order(200, "Move", scv, target=(BASE[0] + 36, BASE[1] + 48))
+    bench.order(200 + walk(60) // 2, "Move", scv, target=(BASE[0] + 18, BASE[1] + 24))
+    bench.order(bench.loop, "Smart", scv, target=bench.fields[0], queued=True)
+    assert resumes(bench, bench.loop + back_from(30))
+
+
+def test_a_worker_that_goes_to_a_geyser_or_to_build_leaves_off_at_once_however_near_that_is():
+    bench = counting("Protoss", workers=2, more=[("VespeneGeyser", (57, 55))])
+    bench.order(200, "Smart", bench.workers[0], target=bench.more[0])
+    bench.order(200, "BuildPylon", bench.workers[1], target=south(-6))
+    assert miners(bench, 200) == [0]

@@ -171,3 +171,13 @@ def test_a_checked_warp_in_happens_even_if_we_know_of_no_gate_for_it():
     bench = rich("Protoss")
     bench.order(0, "WarpInZealot", bench.hall, target=(30, 30))
     assert bench.born(1000, "Zealot") == [FAST]
+
+
+def test_the_field_of_a_warp_prism_ends_with_it():
+    bench, gate = with_gates(1, exact("Protoss"))
+    bench.building("Pylon", (100, 100))
+    phased, _ = bench.gain(0, "WarpPrism"), bench.gain(0, "WarpPrism")
+    bench.order(0, "MorphToWarpPrismPhasing", phased)
+    bench.lose(0, phased)
+    bench.order(0, "WarpInZealot", gate, target=(101, 101))
+    assert bench.born(1000, "Zealot") == [SLOW]

@@ -1,5 +1,7 @@
 """Which of several selected workers went to build."""
 
+import pytest
+
 from tests.support.emulation import counting, in_gas, miners
 
 SITE = (44, 44)
@@ -47,3 +49,55 @@ def test_a_worker_in_gas_is_the_last_to_be_sent_to_build():
     bench.order(10, "Smart", bench.workers[0], target=bench.geyser)
     bench.order(400, "BuildGateway", *bench.workers, target=(45, 60))
     assert in_gas(bench, 401) == [1]
+
+
+def test_a_swap_of_two_tags_leaves_the_other_workers_theirs():
+    bench, _ = building_barracks(2)
+    bench.order(300, "TrainSCV", bench.hall)
+    bench.order(900, "Smart", bench.workers[0], target=(120, 120))
+    assert miners(bench, 900) == [2]
+    bench.order(1000, "Stop", bench.workers[2], *bench.see_new(1000, "SCV", 1))
+    assert miners(bench, 1000) == [0]
+
+
+def test_a_builder_that_is_back_at_work_is_no_longer_in_doubt():
+    bench = counting("Protoss", workers=2)
+    bench.order(200, "BuildGateway", *bench.workers, target=SITE)
+    bench.order(201, "Smart", *bench.workers, target=bench.fields[0], queued=True)
+    bench.start(300, "Gateway", SITE)
+    for worker in bench.workers:
+        bench.order(1000, "Stop", worker)
+    assert miners(bench, 1000) == [0]
+
+
+def test_a_worker_that_is_sent_to_build_need_not_be_the_idle_builder():
+    bench, barracks = building_barracks(2)
+    bench.finish(1000, barracks)
+    bench.order(1100, "BuildSupplyDepot", bench.workers[1], target=(30, 30))
+    assert miners(bench, 1100) == [1]
+
+
+def test_each_of_two_drones_whose_buildings_end_together_dies_as_its_own():
+    bench = counting("Zerg", workers=3)
+    places = (SITE, (30, 30))
+    for drone, place in zip(bench.workers, places, strict=False):
+        bench.order(200, "BuildSpawningPool", drone, target=place)
+    for pool in [bench.start(300, "SpawningPool", place) for place in places]:
+        bench.finish(1000, pool)
+    for drone in bench.workers[1::-1]:
+        bench.lose(1000, drone, killed=False)
+    bench.order(1100, "Stop", bench.workers[2])
+    assert miners(bench, 1100) == [0]
+
+
+@pytest.mark.parametrize(("race", "finished"), [("Terran", True), ("Zerg", False)])
+def test_an_scv_or_a_drone_whose_building_was_cancelled_is_not_used_up(race, finished):
+    bench, building = counting(race, workers=3), "Barracks" if finished else "SpawningPool"
+    bench.order(200, f"Build{building}", bench.workers[0], target=SITE)
+    tag = bench.start(300, building, SITE)
+    if finished:
+        bench.finish(1000, tag)
+    else:
+        bench.lose(1000, tag, killed=False, finished=False)
+    bench.lose(1000, bench.workers[2])
+    assert miners(bench, 1100) == [1]

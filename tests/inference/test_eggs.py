@@ -158,3 +158,28 @@ def test_an_egg_that_shows_itself_late_overturns_that_its_larva_stayed_unchanged
     assert (bench.at(110).refusals, bench.reasons) == (1, ["STAYED_UNCHANGED"])
     bench.see_egg(120, bench.larvae[0])
     assert (bench.born(1000, "Drone"), bench.state.refusals) == ([372], 0)
+
+
+@pytest.mark.parametrize(("name", "took_effect"), [("MorphOverseer", True), ("TrainDrone", False)])
+def test_a_unit_with_a_number_that_the_table_lacks_may_be_a_mode_that_can_morph(name, took_effect):
+    bench = rich("Zerg", links={"OverlordTransport": 7777})
+    bench.order(100, name, bench.gain(0, "OverlordTransport"))
+    assert effects(bench) == [took_effect]
+
+
+def test_a_unit_of_another_type_that_changes_is_no_egg():
+    bench = broke(100)
+    queen = bench.gain(100, "Queen")
+    bench.order(101, "TrainDrone", *bench.larvae, queen)
+    bench.see_egg(104, bench.larvae[0])
+    bench.see_egg(105, queen)
+    assert effects(bench) == [True, False]
+
+
+def test_an_egg_that_overturned_a_refusal_is_known_by_its_tag():
+    bench = broke(100, 101)
+    for larva in bench.larvae[:2]:
+        bench.see_egg(104, larva)
+    bench.lose(150, 999, "Egg")
+    bench.order(160, "CancelEgg", bench.larvae[1])
+    assert bench.born(1000, "Drone") == [372]

@@ -186,3 +186,61 @@ def test_a_player_who_has_left_a_real_soldier_alone_for_long_is_given_as_long_ag
     press(bench, "Marine", second, 3001)
     due = next_review(3001 + MARINE) + 1920
     assert count(bench, due - 1, due) == [2, 1]
+
+
+def test_a_hallucination_is_off_the_count_for_good():
+    bench = holding(100, "Protoss")
+    press(bench, "Probe", bench.hall, 10, 30, 31)
+    bench.order(40, "Hallucination", bench.gain(40, "Sentry"))
+    bench.see_new(600, "Probe", 3)
+    press(bench, "Probe", bench.hall, 700)
+    bench.lose(1100, 998, "Probe")
+    assert bench.state.refusals == 1
+    bench.lose(1100, 999, "Probe")
+    assert bench.state.refusals == 0
+
+
+def test_a_unit_that_took_an_order_alone_is_not_counted_again_when_it_dies():
+    bench = marines(50, 10, 12)
+    (marine,) = bench.see_new(500, "Marine", 1)
+    bench.order(501, "Stop", marine)
+    bench.lose(600, marine)
+    assert bench.state.refusals == 1
+
+
+def test_an_egg_of_a_drone_that_is_about_to_hatch_explains_one():
+    bench = holding(50, "Zerg")
+    for loop in (10, 12, 30):
+        bench.order(loop, "TrainDrone", *bench.larvae, repeat=True)
+        bench.deselect(loop)
+    bench.see_new(290, "Drone", 2)
+    assert bench.state.refusals == 1
+    bench.lose(291, 999, "Drone")
+    assert bench.state.refusals == 0
+
+
+def test_withdrawn_zerglings_come_back_in_pairs():
+    bench = zerglings(100, 10, 12)
+    bench.see_new(400, "Zergling", 2)
+    assert count(bench, 5000, unit="Zergling") == [2]
+    bench.lose(5000, 999, "Zergling")
+    assert count(bench, 5000, unit="Zergling") == [3]
+
+
+@pytest.mark.parametrize("marauder_shows", [True, False])
+def test_each_type_is_counted_on_its_own_and_its_last_soldier_can_be_withdrawn(marauder_shows):
+    bench = holding(200)
+    lab, other = bench.building("Barracks", (30, 0)), bench.building("Barracks", (30, 10))
+    bench.building("BarracksTechLab", (33, 0))
+    press(bench, "Marauder", lab, 10)
+    press(bench, "Marine", other, 11)
+    if marauder_shows:
+        bench.lose(500, 999, "Marauder")
+    assert count(bench, 500, 5000) == [1, 0]
+
+
+def test_one_soldier_that_shows_does_not_clear_another_that_is_still_missing():
+    bench = marines(100, 10, 12)
+    bench.lose(1000, 999, "Marine")
+    due = next_review(next_review(12 + MARINE) + PATIENCE)
+    assert count(bench, due - 1, due) == [1, 0]

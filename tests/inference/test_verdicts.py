@@ -156,3 +156,19 @@ def test_what_costs_no_money_lacks_none():
     for repeat in (False, True):
         bench.order(3000, "ChronoBoost", bench.hall, target=bench.hall, repeat=repeat)
     assert (bench.reasons, bench.state.overdrafts) == (["CLIENT_CHECKED", "AFFORDABLE"], 0)
+
+
+def test_a_warp_in_that_finds_no_room_was_crowded_out():
+    bench = rich("Protoss", workers=0)
+    gates = [bench.building("WarpGate") for _ in range(2)]
+    for loop in (10, 11):
+        bench.order(loop, "WarpInZealot", *gates, target=(46, 48))
+    assert bench.reasons == ["CLIENT_CHECKED", "CROWDED"]
+
+
+def test_a_morph_that_was_cancelled_took_effect_and_has_the_loop_of_its_end():
+    bench = rich("Zerg")
+    bench.order(10, "TrainDrone", *bench.larvae)
+    bench.order(12, "CancelEgg", *bench.larvae)
+    ((morph, verdict),) = bench.emulation._referee.verdicts.items()
+    assert (verdict.took_effect, morph.cancelled_at) == (True, 12)

@@ -6,7 +6,7 @@ _KEYED = {}
 
 
 def _keyed(parts):
-    """Each part's key, tag and shape. It is cached by identity, as to hash a shape is slower than the work."""
+    """Each part's key, tag and shape. Cached by identity, as to hash a shape is slower than the work."""
     if id(parts) not in _KEYED:
         _KEYED[id(parts)] = [(name.removeprefix("m_"), tag, part) for name, tag, part in parts], parts
     return _KEYED[id(parts)][0]

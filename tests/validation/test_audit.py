@@ -196,3 +196,8 @@ def test_selections_and_moves_are_no_dealings():
     seen, selected = protocol.UnitsSeen(1, (), (), ()), protocol.SelectionChanged(1, 0, ())
     kept = [order(2, "Zealot"), order(3, name="CancelLast"), lost(4)]
     assert dealings([seen, selected, order(1, name="Move"), order(1, name=None), *kept]) == kept
+
+
+def test_a_refund_is_entered_in_the_tick_of_the_cancel():
+    books = audit({22: 100}, [lost(199)])
+    assert [books.share_given(loop) for loop in (198, 220)] == [round(100 / 1190, 4), round(100 / 1125, 4)]
