@@ -7,12 +7,14 @@ import statistics
 import sys
 import time
 from collections import Counter, defaultdict
+from dataclasses import replace
 from functools import partial
 from math import hypot
 
 from sc2harness import Options, find_games, read_production, validate
 from sc2harness._system.collector import collector_paused
 from sc2harness.errors import HarnessError
+from sc2harness.model import position_step
 from sc2harness.unit_types import NO_WORKER_BUILDINGS, WORKERS, family
 
 SIX_MINUTES = 8064
@@ -93,7 +95,13 @@ class Tally:
 
     def add_game(self, replay):
         true = [row for row in read_production(replay) if row.player_id in replay.player_ids.values()]
-        self.add(true, read_production(replay, without_tracker=True))
+        estimated = read_production(replay, without_tracker=True)
+        if (step := position_step(replay.base_build)) > 1:  # As coarse as the tracker's places then were.
+            estimated = [
+                replace(row, x=row.x // step * step, y=row.y // step * step) if row.x else row
+                for row in estimated
+            ]
+        self.add(true, estimated)
         options = Options(until=SIX_MINUTES + 22, ticks=True, without_tracker=True)
         for player in validate(replay, options).players:
             if tick := next((tick for tick in player.ticks or () if tick.loop >= SIX_MINUTES), None):

@@ -73,6 +73,7 @@ def test_a_game_without_tracker_events_is_partial(terran):
         "games"
     ]
     assert (game["status"], "estimated" in game["reason"]) == ("partial", True)
+    assert run(path, path).stderr.count("estimated") == 1
     assert game["players"][0]["time_share"] == whole["players"][0]["time_share"] is not None
     assert game["players"][0]["groups"] == whole["players"][0]["groups"]
 

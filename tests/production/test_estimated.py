@@ -123,6 +123,22 @@ def test_a_worker_that_is_sent_away_builds_nothing_unless_the_building_shows_its
     assert [row.unit_tag for row in estimated(seat)] == [pylon if seen else None] * built
 
 
+@pytest.mark.parametrize(("dx", "products"), [(39.5, ["Pylon", "Gateway"]), (20.5, ["Gateway"])])
+def test_a_pylon_was_built_if_nothing_else_powers_a_later_building(dx, products):
+    seat = builder("Protoss")
+    press(seat, 100, "BuildPylon", 36)
+    seat.right_click(110, seat.mineral_fields[0])
+    press(seat, 900, "BuildGateway", dx, 0.5)
+    assert [row.product for row in estimated(seat)] == products
+
+
+@pytest.mark.parametrize(("dx", "bases"), [(10.5, 1), (40.5, 2)])
+def test_a_town_hall_far_from_the_others_has_fields_although_none_was_aimed_at(dx, bases):
+    press(seat := builder("Protoss"), 100, "BuildNexus", dx, 0.5)
+    setup, _ = Game(seat.script.replay(1000)).survey.briefing(1)
+    assert len(setup.resources) == 8 * bases
+
+
 def test_a_second_order_for_a_building_of_which_one_is_enough_replaces_the_first():
     seat = builder("Protoss")
     for loop, name, dx in [(100, "Gateway", 6), (300, "Gateway", 10), (1500, "CyberneticsCore", 14)]:

@@ -42,6 +42,7 @@ _TEXT_COLUMNS = {
     "no hotkey": ("army_unhotkeyed_share", ".0%"),
     "violations": ("selection_violations", "d"),
 }
+_ESTIMATED = "tracker events are missing, so the types of units are estimated"
 
 _Record = dict[str, Any]
 
@@ -75,6 +76,8 @@ def command(
         emit(json_text({"format": _FORMAT, "games": records}))
     else:
         emit(_csv(records) if output_format == "csv" else _text(records))
+    if output_format == "text" and any(game["reason"] == _ESTIMATED for game in records):
+        warn("for games without tracker events, the types and deaths of units are estimated")
     doubtful = [game for game in records if any(player["selection_violations"] for player in game["players"])]
     for game in doubtful:
         warn(f"{game['file']}: the selections have violations, so the measures may be wrong")
@@ -107,7 +110,7 @@ def _measure(source: Source) -> _Record:
     elif any(player["minutes"] and player["time_share"] is None for player in players):
         status, reason = "partial", "tracker events are missing, and so are the measures that need unit types"
     elif not has_whole_tracker(replay):
-        status, reason = "partial", "tracker events are missing, so the types of units are estimated"
+        status, reason = "partial", _ESTIMATED
     about = {name: getattr(replay, name) for name in ("base_build", *_WHERE)}
     return {"status": status, "reason": reason, **about, "players": players}
 

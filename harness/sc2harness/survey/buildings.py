@@ -22,6 +22,7 @@ _ONE_IS_ENOUGH = (
     *("UltraliskCavern", "CyberneticsCore", "TwilightCouncil", "TemplarArchive", "DarkShrine", "RoboticsBay"),
     *("FleetBeacon", "GhostAcademy", "FusionCore"),
 )
+_NEED_NO_POWER, _POWER_CELLS = ("Nexus", "Pylon", "Assimilator"), 6.5
 _MOVE_AWAY = ("CommandCenter", "Barracks", "Factory", "Starport", "SpineCrawler", "SporeCrawler")
 
 
@@ -177,9 +178,28 @@ def _drones_used(own: Holdings, plans: list[Plan]) -> Iterator[Life]:
             )
 
 
+def _enables(first: Life, life: Life) -> bool:
+    """Whether the order for `life` could be given thanks to `first`."""
+    needed = "SupplyDepot" if life.name == "Barracks" else "Pylon"
+    if first.name != needed or life.order is None or first.order is None:
+        return False
+    ready = first.order.loop + first.finished - first.start <= life.order.loop
+    return ready and (needed == "SupplyDepot" or distance(first, life) <= _POWER_CELLS)
+
+
+def _restore_needed(own: Holdings, doubts: dict[Life, float]) -> None:
+    """The client sends no order for a Barracks without a depot, or a Protoss building without power."""
+    for life in doubts:
+        if life.name == "Barracks" or (own.player.race == "Protoss" and life.name not in _NEED_NO_POWER):
+            able = [first for first in doubts if _enables(first, life)]
+            if able and all(doubts[first] and not first.seen for first in able):
+                doubts[min(reversed(able), key=doubts.__getitem__)] = 0
+
+
 def raise_buildings(own: Holdings, plans: list[Plan]) -> None:
     doubts = _doubts(own, plans)
     give_tags(own, doubts)
+    _restore_needed(own, doubts)
     built = [plan for plan in plans if plan.life.seen or not doubts[plan.life]]
     by_tag = {plan.life.unit_tag: plan.life for plan in built}
     for order in own.orders:

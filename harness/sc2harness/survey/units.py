@@ -11,7 +11,7 @@ from sc2harness.unit_types import ARMY, GAS_BUILDINGS, TOWN_HALLS, family, is_bu
 
 _STARTS = {"Terran": ("CommandCenter", "SCV"), "Protoss": ("Nexus", "Probe"), "Zerg": ("Hatchery", "Drone")}
 _FIELDS, _LARVAE = 8, 3
-_BASE_CELLS = 9
+_BASE_CELLS, _BETWEEN_BASES = 9, 20
 _TO_FIELDS = 6
 """From a town hall to the middle of its mineral fields."""
 _OPENING = 1344
@@ -66,8 +66,17 @@ def start(own: Holdings, replay: Replay) -> None:
             own.lives.append(Life(tag, [(0, name)], home.x, home.y, 0, gone))
 
 
+def _hall_sites(own: Holdings) -> Iterator[Place]:
+    """Where town halls stayed. One that flew was built elsewhere, and counts where it landed."""
+    landings = [order for order in own.orders if order.name == "Land"]
+    for hall in (life for life in own.lives if life.name in TOWN_HALLS):
+        targets = (order.target for order in landings if hall.unit_tag in order.selection)
+        places = [target for target in targets if isinstance(target, TargetPoint)]
+        yield from (hall, *places) if not places or not hall.start else places
+
+
 def resources(own: Holdings, replay: Replay) -> Iterator[StartingUnit]:
-    """The geysers built on, and eight fields for each town hall beside which a field was aimed at."""
+    """The geysers built on, and eight fields for each town hall that is beside one or far from the others."""
     step = position_step(replay.base_build)
 
     def cell(place: Place) -> tuple[int, int]:
@@ -76,12 +85,13 @@ def resources(own: Holdings, replay: Replay) -> Iterator[StartingUnit]:
     geysers = {cell(life) for life in own.lives if life.name in GAS_BUILDINGS}
     yield from (StartingUnit(own.made_up_tag(), "VespeneGeyser", *place) for place in sorted(geysers))
     fields = {cell(target): target for target in _neutral(own, replay.loops) if cell(target) not in geysers}
-    for hall in (life for life in own.lives if life.name in TOWN_HALLS):
-        near = [
-            place
-            for place, target in fields.items()
-            if distance(target, hall) < _BASE_CELLS + (hall.start == 0)
-        ]
+    bases: list[Place] = []
+    for hall in _hall_sites(own):
+        reach = _BASE_CELLS + (hall is own.lives[0])
+        near = [place for place, target in fields.items() if distance(target, hall) < reach]
+        if not near and all(distance(hall, base) > _BETWEEN_BASES for base in bases):
+            near = [cell(hall)]
+        bases += [hall] * bool(near)
         for place in (near * _FIELDS)[:_FIELDS]:
             fields.pop(place, None)
             yield StartingUnit(own.made_up_tag(), "MineralField", *place)

@@ -130,7 +130,7 @@ def plan_buildings(own: Holdings, home: Place) -> list[Plan]:
     workers = {tag for tag, unit in own.seen.items() if own.names.get(unit.links[0][1]) == worker_type}
     for order in own.orders:
         ability, target = order.ability, order.target
-        place = target if isinstance(target, TargetPoint | TargetUnit) else None
+        place: Place | None = target if isinstance(target, TargetPoint | TargetUnit) else None
         if ability and ability.kind == "build" and place and order.product:
             place = _on_grid(place, order.product)
             if ability.caster in WORKERS and (tags := [tag for tag in order.selection if tag in workers]):
