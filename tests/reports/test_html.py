@@ -151,7 +151,7 @@ def test_a_passed_run_exits_0_and_an_unchecked_one_2(tmp_path, tracker):
         page = (tmp_path / "out/game-1-player-2.html").read_text(encoding="utf-8")
         assert "no tracker events" in page
         assert "units of unknown type" not in page
-        assert "estimated from the orders" in page
+        assert page.count("Estimated from the orders") == 1
 
 
 def test_a_long_table_goes_on_in_further_pages(games, tmp_path, monkeypatch):

@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from sc2harness.dataset.closeup import Closeup
 from sc2harness.model import Player
-from sc2harness.reports.build_order import steps
+from sc2harness.reports.build_order import ESTIMATE, steps
 from sc2harness.reports.html import charts
 from sc2harness.reports.html.charts import Point
 from sc2harness.reports.html.rendering import templates
@@ -63,6 +63,7 @@ def player_page(closeup: Closeup, game_number: int, others: Sequence[Player]) ->
             comparisons=list(_comparisons(closeup)),
             timelines=list(_timelines(closeup)),
             build_order=build_order[:_MAX_STEPS],
+            estimate=ESTIMATE,
             steps_left_out=len(build_order[_MAX_STEPS:]),
             game_number=game_number,
             others=others,
