@@ -72,7 +72,9 @@ def _hall_sites(own: Holdings) -> Iterator[Place]:
     for hall in (life for life in own.lives if life.name in TOWN_HALLS):
         targets = (order.target for order in landings if hall.unit_tag in order.selection)
         places = [target for target in targets if isinstance(target, TargetPoint)]
-        yield from (hall, *places) if not places or not hall.start else places
+        if not places or not hall.start:
+            yield hall
+        yield from places
 
 
 def resources(own: Holdings, replay: Replay) -> Iterator[StartingUnit]:
