@@ -45,7 +45,7 @@ def tallied(glob):
 
 
 def test_tournament_games_that_shaped_no_rule():
-    tally = tallied("pro/*-[89ab]*")
+    tally = tallied("pro/*-[89a-f]*")
     assert min(tally.shares(WHOLE)) >= 0.97
     assert min(tally.shares(EARLY)) >= 0.94
     assert min(tally.shares("upgrades")) >= 0.95

@@ -71,7 +71,7 @@ def _doubts(own: Holdings, plans: list[Plan]) -> dict[Life, float]:
 def _first_uses(own: Holdings) -> dict[int, int]:
     """When each building first took an order to make something, and so was finished."""
     uses: dict[int, int] = {}
-    for order in own.orders:
+    for order in own.to_buildings:
         ability = order.ability
         if not ability or ability.kind not in ("train", "research", "building_morph", "add_on"):
             continue
@@ -84,7 +84,7 @@ def _add_on_places(own: Holdings) -> dict[int, Place]:
     """An order for an add-on names the place of its building, unless that has flown."""
     places: dict[int, Place] = {}
     flown: set[int] = set()
-    for order in own.orders:
+    for order in own.to_buildings:
         if order.name == "Lift":
             flown.update(order.selection)
         elif order.ability and order.ability.kind == "add_on" and isinstance(order.target, TargetPoint):
@@ -115,7 +115,7 @@ def _cost(life: Life, unit: Sighting, place: Place | None, used: float) -> float
 def give_tags(own: Holdings, doubts: dict[Life, float], add_ons: bool = False) -> None:
     """Pairs the tags that were seen with the buildings, the best fits first."""
     player_id, uses = own.player.player_id, _first_uses(own)
-    places = {tag: unit.places[0][1] for tag, unit in own.seen.items() if unit.places} | _add_on_places(own)
+    places = {tag: unit.place for tag, unit in own.seen.items() if unit.place} | _add_on_places(own)
     taken, by_kin = {life.unit_tag for life in own.lives}, defaultdict(list)
     for life in doubts:
         by_kin[kin(life.name)].append(life)
@@ -143,9 +143,7 @@ def give_tags(own: Holdings, doubts: dict[Life, float], add_ons: bool = False) -
     for unit, name in units:
         if unit.unit_tag in uses and unit.unit_tag not in taken:
             # It worked, so it was there, although no order that we can name accounts for it.
-            place: Place = (
-                unit.places[0][1] if unit.places else unit.views[0][1] if unit.views else own.lives[0]
-            )
+            place: Place = unit.place or (unit.views[0][1] if unit.views else own.lives[0])
             done = uses[unit.unit_tag]
             start = max(1, min(unit.first, done - own.constants.loops.get(f"Build{kin(name)}", 0)))
             own.lives.append(
@@ -202,7 +200,7 @@ def raise_buildings(own: Holdings, plans: list[Plan]) -> None:
     _restore_needed(own, doubts)
     built = [plan for plan in plans if plan.life.seen or not doubts[plan.life]]
     by_tag = {plan.life.unit_tag: plan.life for plan in built}
-    for order in own.orders:
+    for order in own.to_buildings:
         if order.name == "CancelBuilding":
             unfinished = (by_tag[tag] for tag in order.selection if tag in by_tag and by_tag[tag].killed)
             if life := max(unfinished, key=lambda life: life.finished, default=None):

@@ -153,7 +153,7 @@ def _warp_gates(own: Holdings) -> None:
 
 def follow_buildings(own: Holdings) -> None:
     town = _Town(own)
-    for order in own.orders:
+    for order in own.to_buildings:
         if not order.ability:
             continue
         if order.product in MORPHS_FROM:

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import count
 
 from sc2harness.model import Player, pack_tag
 from sc2harness.orders import Order
 from sc2harness.survey.sightings import Sighting
 from sc2harness.tables.model import Constants
-from sc2harness.unit_types import family
+from sc2harness.unit_types import family, is_building
 
 _MADE_UP_INDEXES = 1 << 13
 """A made-up tag has an index from here on, and the recycle number 0, which no real tag has."""
@@ -61,7 +62,7 @@ class Morph:
     cancelled: bool = False
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Holdings:
     """The evidence on one player, and what has been made of it so far."""
 
@@ -75,6 +76,17 @@ class Holdings:
     lives: list[Life] = field(default_factory=list)
     morphs: list[Morph] = field(default_factory=list)
     _numbers: "count[int]" = field(default_factory=count)
+
+    @cached_property
+    def making(self) -> list[Order]:
+        """The orders that have a product."""
+        return [order for order in self.orders if order.ability and order.ability.product]
+
+    @cached_property
+    def to_buildings(self) -> list[Order]:
+        """The orders that were given with a building selected."""
+        tags = {tag for tag in self.seen if is_building(self.type_seen(tag, 0))}
+        return [order for order in self.orders if not tags.isdisjoint(order.selection)]
 
     def made_up_tag(self) -> int:
         return pack_tag(_MADE_UP_INDEXES * self.player.player_id + next(self._numbers), 0)

@@ -19,17 +19,13 @@ class Sighting:
     """Each number for its type, with the loop at which that was first seen."""
     views: list[tuple[int, TargetPoint]] = field(default_factory=list)
     """Where the camera was each time that it was picked from the screen."""
-    places: list[tuple[int, TargetUnit]] = field(default_factory=list)
+    place: TargetUnit | None = None
+    """Where it was when it was first aimed at."""
     owner: int | None = None
     last: int = 0
     """The last loop at which it was selected or aimed at."""
     gone: int | None = None
     """A loop by which it had died: a control group lost it for good, or another unit had its index."""
-
-    def show(self, loop: int, link: int) -> None:
-        self.first, self.last = min(self.first, loop), max(self.last, loop)
-        if not self.links or (self.links[-1][1] != link and self.links[-1][0] <= loop):
-            self.links.append((loop, link))
 
     def link_at(self, loop: int) -> int:
         return next((link for since, link in reversed(self.links) if since <= loop), self.links[0][1])
@@ -46,9 +42,12 @@ def _selected(replay: model.Replay) -> dict[int, Sighting]:
             camera = cameras.get(event.user_id) if event.group == ACTIVE_SELECTION else None
             for tag, link in zip(event.unit_tags, event.unit_links, strict=True):
                 unit = seen.get(tag) or seen.setdefault(tag, Sighting(tag, event.loop, player_id))
-                if camera and (not unit.links or unit.links[-1][1] == link):
+                changed = unit.links[-1][1] != link if unit.links else False
+                if changed or not unit.links:
+                    unit.links.append((event.loop, link))
+                if camera and not changed:
                     unit.views.append((event.loop, camera))
-                unit.show(event.loop, link)
+                unit.last = event.loop
                 if len(event.unit_tags) > 1:  # Only a unit that is selected alone can be another's.
                     unit.owner = unit.owner or player_id
     return seen
@@ -91,11 +90,17 @@ def read_sightings(replay: model.Replay, steps: list[Step], orders: list[Order])
         target = order.target
         if type(target) is TargetUnit and (tag := target.unit_tag):
             unit = seen.get(tag) or seen.setdefault(tag, Sighting(tag, order.loop, order.player_id))
+            if not unit.links:
+                unit.links.append((order.loop, target.unit_link))
+                unit.place, unit.last = target, order.loop
             # A repeat keeps its command's target, which may be dead by then.
-            if not unit.links or not order.repeat:
-                unit.show(order.loop, unit.links[-1][1] if unit.links else target.unit_link)
-                unit.places.append((order.loop, target))
-            unit.owner = target.player_id if unit.owner is None else unit.owner
+            elif not order.repeat:
+                if order.loop > unit.last:
+                    unit.last = order.loop
+                if unit.place is None:
+                    unit.place, unit.first = target, min(unit.first, order.loop)
+            if unit.owner is None:
+                unit.owner = target.player_id
         if len(order.selection) == 1 and (actor := seen.get(order.selection[0])) and actor.owner is None:
             actor.owner = order.player_id
     for step in steps:

@@ -1,6 +1,7 @@
 """The units at the start, the resources, and the units that were seen later."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 from statistics import fmean
 
 from sc2harness.emulator.protocol import StartingUnit
@@ -21,14 +22,19 @@ _FORGOTTEN, _USUAL_SURVIVAL = 3000, 500
 
 
 def _neutral(own: Holdings, until: float) -> list[TargetUnit]:
-    targets = (order.target for order in own.orders if order.loop <= until and not order.product)
-    return [target for target in targets if isinstance(target, TargetUnit) and target.player_id == 0]
+    """Each neutral unit that was aimed at, unless to build on it."""
+    aimed = {
+        (target.x, target.y): target
+        for order in takewhile(lambda order: order.loop <= until, own.orders)
+        if type(target := order.target) is TargetUnit and target.player_id == 0 and not order.product
+    }
+    return list(aimed.values())
 
 
 def _home(own: Holdings, replay: Replay, hall_tag: int) -> Place:
     """Where the first town hall was aimed at, or else between the first camera and the first fields."""
-    if hall_tag in own.seen and own.seen[hall_tag].places:
-        return own.seen[hall_tag].places[0][1]
+    if hall_tag in own.seen and (place := own.seen[hall_tag].place):
+        return place
     moves = (e for e in replay.game_events if type(e) is CameraMove and e.user_id in own.player.user_ids)
     camera = next((TargetPoint(e.x, e.y) for e in moves if e.x is not None and e.y is not None), None)
     fields = _neutral(own, _OPENING)
@@ -68,7 +74,7 @@ def start(own: Holdings, replay: Replay) -> None:
 
 def _hall_sites(own: Holdings) -> Iterator[Place]:
     """Where town halls stayed. One that flew was built elsewhere, and counts where it landed."""
-    landings = [order for order in own.orders if order.name == "Land"]
+    landings = [order for order in own.to_buildings if order.name == "Land"]
     for hall in (life for life in own.lives if life.name in TOWN_HALLS):
         targets = (order.target for order in landings if hall.unit_tag in order.selection)
         places = [target for target in targets if isinstance(target, TargetPoint)]
@@ -102,7 +108,7 @@ def resources(own: Holdings, replay: Replay) -> Iterator[StartingUnit]:
 def _merges(own: Holdings) -> dict[int, int]:
     """Adds the Archons, and returns when each templar was used up: a pair that was never seen again."""
     used: dict[int, int] = {}
-    for order in reversed(own.orders):
+    for order in reversed(own.making):
         if order.product == "Archon":
             start, end = order.loop + _MERGE_WALK, order.loop + _MERGE_WALK + _MERGE_LOOPS
             templars = own.selected(order, "HighTemplar") + own.selected(order, "DarkTemplar")

@@ -127,8 +127,9 @@ def plan_buildings(own: Holdings, home: Place) -> list[Plan]:
     """One for each order to build, whether or not anything came of it."""
     crew, plans = _Crew(own, home), []
     worker_type = next(name for name, race in WORKERS.items() if race == own.player.race)
-    workers = {tag for tag, unit in own.seen.items() if own.names.get(unit.links[0][1]) == worker_type}
-    for order in own.orders:
+    builders = {tag for o in own.making if o.ability and o.ability.kind == "build" for tag in o.selection}
+    workers = {tag for tag in builders if own.type_seen(tag, 0) == worker_type}
+    for order in (order for order in own.orders if not builders.isdisjoint(order.selection)):
         ability, target = order.ability, order.target
         place: Place | None = target if isinstance(target, TargetPoint | TargetUnit) else None
         if ability and ability.kind == "build" and place and order.product:
