@@ -233,3 +233,10 @@ def test_a_building_that_was_called_off_is_paid_if_it_starts_after_all():
     bench.order(110, "Stop", bench.workers[0])
     bench.start(120, "Pylon", PLACE)
     assert bench.spent() == (100, 0)
+
+
+def test_before_patch_2_1_a_building_beyond_any_rounding_is_not_the_one_that_was_ordered():
+    bench = exact("Protoss", base_build=26490)
+    bench.order(10, "BuildPylon", bench.workers[0], target=(47, 40))
+    bench.start(60, "Pylon", (40, 40))
+    assert bench.spent() == (200, 0)

@@ -231,3 +231,26 @@ def test_an_item_is_on_record_as_boosted_if_any_of_its_work_was(start, boosted):
     bench.order(start, "TrainProbe", bench.hall)
     bench.at(1000)
     assert [job.boosted for job in bench.emulation._world.jobs] == [boosted]
+
+
+TERRAN_TABS = "OrbitalCommand CommandCenter PlanetaryFortress Barracks Factory Starport EngineeringBay Armory"
+PROTOSS_TABS = "Nexus WarpGate Gateway RoboticsFacility Stargate Forge"
+
+
+@pytest.mark.parametrize(
+    ("race", "tabs", "name"),
+    [
+        ("Terran", TERRAN_TABS, "ResearchTerranShipWeaponsLevel1"),
+        ("Protoss", PROTOSS_TABS, "ResearchProtossShieldsLevel1"),
+    ],
+)
+def test_tab_comes_to_each_type_of_building_in_its_turn(race, tabs, name):
+    bench = roomy(race)
+    buildings = [bench.building(unit_type) for unit_type in tabs.split()]
+    before = bench.bank()
+    bench.order(0, name, buildings[-1])
+    refunded = []
+    for subgroup in range(len(buildings)):
+        bench.order(10, "CancelLast", *buildings, subgroup=subgroup)
+        refunded.append(bench.bank() == before)
+    assert refunded.index(True) == len(buildings) - 1

@@ -108,6 +108,7 @@ def test_each_order_to_land_sends_the_nearest_flier_that_has_no_place_yet():
 def test_an_add_on_belongs_to_the_building_of_its_name_three_cells_to_the_west():
     bench, north, west, south = yard(8, 10, 12)
     bench.building("Factory", (30, 10))
+    bench.building("Barracks", (29, 10))
     east = bench.building("Barracks", (36, 10))
     bench.building("BarracksReactor", (33, 10))
     assert [slots(bench, each) for each in (north, west, south, east)] == [1, 2, 1, 1]
@@ -309,3 +310,9 @@ def test_a_scan_or_a_mule_on_a_depot_adds_no_supply():
     for name in ("ScannerSweep", "MULE"):
         bench.order(0, name, bench.hall, target=depot)
     assert bench.at(1000).supply_cap == 23
+
+
+def test_energy_stops_at_200():
+    bench = rich("Terran")
+    bench.change(0, bench.hall, "OrbitalCommand")
+    assert [casts(bench, 20_000, bench.hall), casts(bench, 20_000 + 2844, bench.hall)] == [4, 1]

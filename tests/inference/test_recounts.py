@@ -244,3 +244,18 @@ def test_one_soldier_that_shows_does_not_clear_another_that_is_still_missing():
     bench.lose(1000, 999, "Marine")
     due = next_review(next_review(12 + MARINE) + PATIENCE)
     assert count(bench, due - 1, due) == [1, 0]
+
+
+def test_a_warp_in_that_we_thought_crowded_out_may_show_itself():
+    bench = holding(200, "Protoss")
+    gates = [bench.building("WarpGate") for _ in range(2)]
+    for loop in (10, 12):
+        bench.order(loop, "WarpInZealot", *gates, target=(9, 9))
+    bench.see_new(20, "Zealot", 2)
+    assert bench.reasons == ["CLIENT_CHECKED", "SHOWED_ITSELF"]
+
+
+def test_a_press_that_only_a_later_one_vouched_for_may_be_withdrawn():
+    bench = marines(50, 10, 11, 17)
+    assert bench.reasons[1] == "STILL_POSSIBLE"
+    assert count(bench, 5000) == [1]

@@ -103,7 +103,7 @@ def test_a_stretch_with_nothing_to_measure_has_no_score():
 
 def test_each_balance_is_compared_at_the_trackers_samples_and_caps_only_up_to_200():
     true = {160: Bank(100, 50, 20, 30), 320: Bank(100, 50, 20, 230)}
-    emulated = {160: Balances(90.26, 56, 21.5, 22), 320: Balances(130, 48, 17, 210)}
+    emulated = {160: Balances(90.26, 56, 21.5, 22), 320: Balances(130, 48, 17, 200)}
     comparison = Comparison(Actual({}, true, [], []), Prediction(banks=emulated))
     scores = comparison.scores(320)
     assert (scores.mineral_error, scores.gas_error) == (Spread(19.85, 30), Spread(4, 6))

@@ -1,0 +1,46 @@
+"""The rules as entered by hand for each patch. They hold wherever no game has measured them."""
+
+import pytest
+
+from sc2harness.tables.history import patches
+from tests.support.emulation import exact
+
+HOTS, LOTV = "Heart of the Swarm", "Legacy of the Void"
+
+
+def on(patch, race):
+    entries = next(found.entries for found in patches() if found.name == patch)
+    rules = {name: entry.values[0] for (quantity, name), entry in entries.items() if quantity == "rule"}
+    return exact(race, workers=0, **rules)
+
+
+@pytest.mark.parametrize(
+    ("patch", "caps"), [(HOTS, [11, 10, 10]), (LOTV, [15, 15, 14]), ("5.0.16", [13, 13, 12])]
+)
+def test_the_starting_caps(patch, caps):
+    assert [on(patch, race).state.supply_cap for race in ("Terran", "Protoss", "Zerg")] == caps
+
+
+@pytest.mark.parametrize(("patch", "loops"), [(HOTS, 240), ("5.0.16", 213), ("5.0.16 hotfix", 222)])
+def test_how_soon_a_larva_grows(patch, loops):
+    bench = on(patch, "Zerg")
+    bench.order(0, "TrainDrone", *bench.larvae)
+    assert [bench.at(loop).larvae for loop in (loops - 1, loops)] == [2, 3]
+
+
+@pytest.mark.parametrize(("patch", "births"), [(HOTS, [80, 80]), (LOTV, [81, 256]), ("5.0.16", [90, 90])])
+def test_a_warp_in_at_home_and_one_at_a_distant_pylon(patch, births):
+    bench = on(patch, "Protoss")
+    gate = bench.building("WarpGate")
+    for place in ((48, 48), (100, 100)):
+        bench.building("Pylon", place)
+        bench.order(0, "WarpInZealot", gate, target=place)
+    assert bench.born(1000, "Zealot") == births
+
+
+@pytest.mark.parametrize(("patch", "share"), [(LOTV, 1), ("5.0.16", 0.6), ("5.0.16b", 0.5)])
+def test_a_gateways_time_after_the_research(patch, share):
+    bench = on(patch, "Protoss")
+    bench.order(0, "ResearchWarpGateResearch", bench.building("CyberneticsCore"))
+    bench.order(3000, "TrainZealot", bench.building("Gateway"))
+    assert bench.born(4000, "Zealot") == [3000 + round(608 * share)]
