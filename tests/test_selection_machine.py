@@ -23,16 +23,16 @@ counts = st.sampled_from([1, 2, 8, 9, 32, 33, 65, MAX_SELECTION]) | st.integers(
 def assert_tracker_agrees(client):
     scripted = client.replay()
     with tempfile.TemporaryDirectory() as folder:
-        files = [sc2harness.load(write(scripted, Path(folder) / name)) for name in ("a.SC2Replay", "a.json")]
-    for replay in files:
-        history = read_selections(replay)
-        for loop, (lists, dead) in client.states.items():
-            state = history.at(1, loop)
-            tracked = [
-                [(unit.unit_tag, unit.alive) for unit in units] for units in (*state.groups, state.active)
-            ]
-            assert tracked == [[(tag, tag not in dead) for tag in sorted(units)] for units in lists]
-        assert verify_selections(Game(replay))[1].findings == ()
+        replay, extracted = (
+            sc2harness.load(write(scripted, Path(folder) / name)) for name in ("a.SC2Replay", "a.json")
+        )
+    assert (extracted.game_events, extracted.tracker_events) == (replay.game_events, replay.tracker_events)
+    history = read_selections(replay)
+    for loop, (lists, dead) in client.states.items():
+        state = history.at(1, loop)
+        tracked = [[(unit.unit_tag, unit.alive) for unit in units] for units in (*state.groups, state.active)]
+        assert tracked == [[(tag, tag not in dead) for tag in sorted(units)] for units in lists]
+    assert verify_selections(Game(replay))[1].findings == ()
 
 
 class Player(RuleBasedStateMachine):

@@ -19,6 +19,17 @@ ONLY_OURS = ("-p", "sc2harness")
 def project(pytester, monkeypatch):
     """Without syrupy and xdist, unless a test asks for them."""
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    # These only slow each run down, and have nothing to do with ours.
+    unused = (
+        "doctest",
+        "legacypath",
+        "pastebin",
+        "stepwise",
+        "threadexception",
+        "unittest",
+        "unraisableexception",
+    )
+    monkeypatch.setenv("PYTEST_ADDOPTS", " ".join(f"-p no:{name}" for name in unused))
     (pytester.path / "games" / "day 1").mkdir(parents=True)
     shutil.copy(PVZ, "games/a.SC2Replay")
     shutil.copy(PVT, "games/day 1/b.SC2Replay")

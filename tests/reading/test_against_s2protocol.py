@@ -1,6 +1,7 @@
 """Our decoder beside s2protocol's, on every distinct schema: generated events, then real games."""
 
 import io
+from random import Random
 
 import mpyq
 import pytest
@@ -66,7 +67,7 @@ def one_of_each(build, name, random):
         yield loop, random.randrange(17), event[1:-5], fields
 
 
-SEEDED = st.randoms(use_true_random=True)
+SEEDED = st.integers(0, 2**32).map(Random)
 
 
 @pytest.mark.parametrize("build", distinct("game_event_types"))

@@ -54,6 +54,7 @@ def _named(body):
             yield ast.unparse(target), node, inspect.cleandoc(after.value.value) if documented else ""
 
 
+@cache
 def _home(module, name):
     """The module that defines what `module` calls `name`; None for what is not ours."""
     if any(name == defined for defined, _, _ in _named(_body(module))):

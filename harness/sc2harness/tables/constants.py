@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Literal
 
 from sc2harness.model import Expansion
@@ -37,7 +37,7 @@ class Balance:
     constants: tuple[Constant, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class _Witness:
     """A measurement, as made on one of its builds."""
 
@@ -56,12 +56,17 @@ class _Witness:
         return any(own.entries.get(key) == patch.entries.get(key) for own in self.patches())
 
 
+@lru_cache(maxsize=128)
+def _firm(table: Table) -> list[tuple[Key, Values]]:
+    return [(found.key, found.values) for found in table.measurements if found.firm]
+
+
 def _lenders(chosen: Table, patch: Patch, tables: Sequence[Table]) -> list[Table]:
     """All but the tables that differ from the chosen one where no known patch does, as a mod's would."""
-    own = {m.key: m.values for m in chosen.measurements if m.firm and m.key not in patch.entries}
+    own = {key: values for key, values in _firm(chosen) if key not in patch.entries}
 
     def conflicts(table: Table) -> int:
-        return sum(own.get(m.key, m.values) != m.values for m in table.measurements if m.firm)
+        return sum(own.get(key, values) != values for key, values in _firm(table))
 
     return [chosen, *(table for table in tables if table is not chosen and conflicts(table) < _CONFLICTS)]
 
@@ -102,11 +107,10 @@ def constants_on(
     patch: Patch, base_build: int, chosen: Table, tables: tuple[Table, ...]
 ) -> dict[Key, Constant]:
     witnesses: dict[Key, list[_Witness]] = defaultdict(list, {key: [] for key in patch.entries})
-    lenders = _lenders(chosen, patch, tables)
-    for table in lenders:
+    nearest = cache(lambda builds: min(builds, key=lambda build: abs(build - base_build)))
+    for table in _lenders(chosen, patch, tables):
         for found in table.measurements:
-            nearest = min(found.base_builds, key=lambda build: abs(build - base_build))
-            witnesses[found.key].append(_Witness(table, nearest, found))
+            witnesses[found.key].append(_Witness(table, nearest(found.base_builds), found))
     settled = {key: _settle(key, witnesses[key], base_build, chosen, patch) for key in sorted(witnesses)}
     for name, value in by_hand("fitted")["rules"].items():
         settled.setdefault(("rule", name), Constant("rule", name, (value,), "fitted", "chosen for accuracy"))
