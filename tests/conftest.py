@@ -1,6 +1,7 @@
 import gc
 from functools import cache
 
+import pytest
 import typer.testing
 from hypothesis import HealthCheck, settings
 
@@ -29,6 +30,13 @@ def pytest_runtest_teardown(item, nextitem):
     if nextitem and nextitem.path != item.path:
         gc.collect()
         gc.freeze()
+
+
+@pytest.fixture
+def no_charts(monkeypatch):
+    """For tests of a report's files and text. Charts are most of a page's time."""
+    for chart in ("comparison", "control_groups"):
+        monkeypatch.setattr(f"sc2harness.reports.html.charts.{chart}", lambda *_: "")
 
 
 def pytest_configure(config):

@@ -109,6 +109,7 @@ def test_only_our_own_old_pages_go(games, site, tmp_path):
 
 
 @pytest.mark.parametrize("name", ["index.html", "game-4-player-1.html"])
+@pytest.mark.usefixtures("no_charts")
 def test_a_foreign_file_in_the_way_is_refused(games, tmp_path, name):
     (tmp_path / name).write_text("mine", encoding="utf-8")
     result = run(games, "--out", tmp_path, "--pages", 1)
@@ -116,6 +117,7 @@ def test_a_foreign_file_in_the_way_is_refused(games, tmp_path, name):
     assert contents(tmp_path) == {name: b"mine"}
 
 
+@pytest.mark.usefixtures("no_charts")
 def test_the_old_report_stays_until_the_new_is_whole(games, site, tmp_path, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
