@@ -8,7 +8,7 @@ MINUTE = 1344
 
 def on_eight_fields(workers):
     paired = workers - 8
-    return 8 * 58.7 + paired * 56.2 * (1 + 0.3 * (1 - paired / 8))
+    return 8 * 58.7 + paired * 56.2 * (1 + 0.15 * (1 - paired / 8))
 
 
 def income(bench, start):

@@ -174,7 +174,7 @@ def exact(race, **options):
 
 def counting(race, **options):
     """The rules alone, where each worker mines 1 in each loop, so that the income counts those at work."""
-    return exact(race, **_at_rate(MINUTE) | {"near_field_gain": 0} | options)
+    return exact(race, **_at_rate(MINUTE) | {"near_field_gain": 0, "opening_trip_loops": 100} | options)
 
 
 def miners(bench, *loops):
