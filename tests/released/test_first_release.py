@@ -11,6 +11,7 @@ import pytest
 from typer.testing import CliRunner
 
 from sc2harness.cli import app
+from sc2harness.dataset.paired import NEGLIGIBLE
 from tests.released import record
 from tests.released.record import GAME, NAIVE, sc2harness
 
@@ -72,7 +73,17 @@ def against_baseline(*arguments):
 
 
 def test_a_baseline_still_matches_its_games():
-    assert against_baseline("--baseline=baseline.json") == (0, [("passed", "same")] * 3)
+    """It scores our emulator, whose estimate of income has changed since. Nothing else may have moved."""
+    run = sc2harness("validate games -j0 --format=json --baseline=baseline.json")
+    games = json.loads(run.stdout)["games"]
+    assert [(game["status"], game["baseline"]["verdict"] == "new") for game in games] == [
+        ("passed", False)
+    ] * 3
+    changes = [change for game in games for change in game["baseline"]["changes"]]
+    assert {change["measure"] for change in changes} <= {"mineral_error"}
+    assert [
+        change for change in changes if change["after"] > change["before"] + NEGLIGIBLE["mineral_error"]
+    ] == []
 
 
 def test_a_python_emulator_gets_the_scores_that_it_got():
