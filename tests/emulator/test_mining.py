@@ -142,3 +142,11 @@ def test_what_a_mule_brought_in_earlier_patches(base_build, minerals):
     bench.change(0, bench.hall, "OrbitalCommand")
     bench.order(0, "MULE", bench.hall, target=bench.fields[0])
     assert bench.income(0, 5000) == (minerals, 0)
+
+
+@pytest.mark.parametrize("columns", [(104, 110), (110, 104)])
+def test_fields_six_cells_apart_from_west_to_east_are_one_base(columns):
+    bench = counting("Protoss", more=[("MineralField", (column, 50)) for column in columns])
+    bench.building("Nexus", (107, 56))
+    bench.order(0, "Smart", *bench.workers, target=bench.more[0])
+    assert miners(bench, SETTLED) == [6]

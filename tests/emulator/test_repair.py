@@ -10,9 +10,9 @@ from tests.support.emulation import exact
 MEDIVAC_LOOPS, REPAIR_LOOPS = 672, 160
 
 
-def repair(bench, loop, workers):
+def repair(bench, loop, workers, patient="Medivac"):
     ability = next(ability for ability in bench.table.abilities.values() if ability.name == "Repair")
-    link = next(link for link, name in bench.table.unit_links.items() if name == "Medivac")
+    link = next(link for link, name in bench.table.unit_links.items() if name == patient)
     target, scvs = TargetUnit(999, link, 1, 40, 40), tuple(bench.workers[:workers])
     bench.at(loop, Order(loop, 1, 0, *ability.pair, ability, False, False, target, scvs, None))
 
@@ -38,3 +38,9 @@ def test_a_repair_takes_no_more_than_is_there():
     bench = exact("Terran", credit=0, starting_minerals=10)
     repair(bench, 10, 12)
     assert (bench.bank(), bench.state.overdrafts) == ((0, 0), 0)
+
+
+def test_a_building_is_repaired_in_its_build_time():
+    bench = exact("Terran")
+    repair(bench, 10, 1, "Bunker")
+    assert bench.spent() == (25 * REPAIR_LOOPS / 640, 0)

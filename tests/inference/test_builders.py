@@ -41,6 +41,8 @@ def test_the_drone_that_dies_as_the_building_ends_was_the_builder():
     bench.finish(1000, bench.start(300, "SpawningPool", SITE))
     bench.lose(1000, bench.workers[2], killed=False)
     assert miners(bench, 1100) == [2]
+    bench.order(1200, "Stop", *bench.workers[:2])
+    assert miners(bench, 1200) == [0]
 
 
 def test_a_worker_in_gas_is_the_last_to_be_sent_to_build():

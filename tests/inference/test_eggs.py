@@ -181,5 +181,6 @@ def test_an_egg_that_overturned_a_refusal_is_known_by_its_tag():
     for larva in bench.larvae[:2]:
         bench.see_egg(104, larva)
     bench.lose(150, 999, "Egg")
+    assert bench.state.supply_used == 2
     bench.order(160, "CancelEgg", bench.larvae[1])
     assert bench.born(1000, "Drone") == [372]

@@ -70,7 +70,7 @@ def test_a_unit_that_is_still_in_our_queue_may_have_come_sooner_in_the_game(unit
 def test_a_unit_that_nothing_explains_does_not_count_against_later_orders():
     bench = holding(50)
     barracks = bench.building("Barracks")
-    bench.see_new(5, "Marine", 2)
+    bench.see_new(5, "Marine", 3)
     press(bench, "Marine", barracks, 10, 12)
     bench.lose(500, 998, "Marine")
     assert bench.state.refusals == 1
@@ -126,7 +126,6 @@ def test_a_warp_in_that_was_seen_and_then_killed_unfinished_is_taken_off_the_cou
     bench = two_warp_ins(100)
     bench.see(20, zealot := bench.new("Zealot"), bench.hall)
     bench.lose(30, zealot, finished=False)
-    bench.lose(31, 999, "Zealot", finished=False)
     assert bench.state.refusals == 1
     bench.order(100, "WarpInZealot", bench.building("WarpGate"), target=(30, 9))
     bench.lose(300, 998, "Zealot")
@@ -259,3 +258,15 @@ def test_a_press_that_only_a_later_one_vouched_for_may_be_withdrawn():
     bench = marines(50, 10, 11, 17)
     assert bench.reasons[1] == "STILL_POSSIBLE"
     assert count(bench, 5000) == [1]
+
+
+def test_a_type_that_is_still_awaited_does_not_put_off_the_review_of_another():
+    bench = holding(1000)
+    first, second, factory = bench.building("Barracks"), bench.building("Barracks"), bench.building("Factory")
+    press(bench, "Hellion", factory, 5)
+    bench.lose(500, 999, "Hellion")
+    press(bench, "Marine", first, 600)
+    press(bench, "Marine", second, 601)
+    press(bench, "Hellion", factory, 1500)
+    due = next_review(next_review(601 + MARINE) + PATIENCE)
+    assert count(bench, due - 1, due) == [2, 1]

@@ -118,3 +118,11 @@ def test_each_decision_to_spend_lowers_the_estimate_because_players_buy_soon_aft
     variance, spare = 1.2 * 1000, 1000
     assert falls[0] == approx(variance * 0.65 / (150 + spare))
     assert sum(fall > 0.01 for fall in falls) == decisions
+
+
+def test_proof_of_a_price_in_both_resources_is_proof_of_each():
+    (both, bank), (apart, other_bank) = mined(1000, 1000), mined(1000, 1000)
+    both.weigh((1000, 1000), 1e9)
+    for price in ((1000, 0), (0, 1000)):
+        apart.weigh(price, 1e9)
+    assert bank.balances() == approx(other_bank.balances())

@@ -10,7 +10,7 @@ WITH_EFFECT = {"CLIENT_CHECKED", "AFFORDABLE", "STILL_POSSIBLE", "SHOWED_ITSELF"
 
 def holding(minerals, race="Protoss", **options):
     """With this much, for certain, and no income."""
-    return exact(race, took_effect=False, credit=0, starting_minerals=minerals, **options)
+    return exact(race, took_effect=False, starting_minerals=minerals, **{"credit": 0} | options)
 
 
 def press(bench, *loops, name="TrainProbe", held=True):
@@ -172,3 +172,11 @@ def test_a_morph_that_was_cancelled_took_effect_and_has_the_loop_of_its_end():
     bench.order(12, "CancelEgg", *bench.larvae)
     ((morph, verdict),) = bench.emulation._referee.verdicts.items()
     assert (verdict.took_effect, morph.cancelled_at) == (True, 12)
+
+
+def test_an_unchecked_order_that_costs_gas_needs_its_minerals_too():
+    bench = holding(0, credit=100)
+    gateway = bench.building("Gateway")
+    for unit in ("Zealot", "Sentry"):
+        bench.order(10, f"Train{unit}", gateway)
+    assert bench.reasons == ["CLIENT_CHECKED", "UNAFFORDABLE"]
