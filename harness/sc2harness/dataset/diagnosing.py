@@ -11,7 +11,7 @@ from sc2harness.reading import Source
 class DiagnosisJob(Job):
     def __call__(self, source: Source) -> Examined:
         with self._options_here() as options:
-            return examine_replay(source.load(), options)
+            return examine_replay(source.load(observers=False), options)
 
 
 def _examined(source: Source, result: Examined | Failure) -> Examined:

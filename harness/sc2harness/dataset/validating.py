@@ -87,7 +87,7 @@ class ValidationJob(Job):
             return Validated(result if result.players or not self.options.players else None)
         if not self.filters.admit(source):
             return Validated(None)
-        replay = source.load()
+        replay = source.load(observers=False)
         if not self.options.wants_any(replay):
             return Validated(None)
         with self._options_here() as options:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from itertools import chain
 from typing import Any, TypeVar
 
@@ -81,7 +82,7 @@ class _Streams:
         return self.decode(stream, decoder, data)
 
 
-def read_binary(data: bytes, file: str, events: bool = True) -> model.Replay:
+def read_binary(data: bytes, file: str, events: bool = True, observers: bool = True) -> model.Replay:
     archive = Archive(data, file)
     base_build, version, loops = _read_header(archive.header, file)
     if base_build < schemas.OLDEST_BUILD:
@@ -89,9 +90,6 @@ def read_binary(data: bytes, file: str, events: bool = True) -> model.Replay:
     streams = _Streams(archive, base_build, file)
     details = streams.required("replay.details", decode_details)
     listed = details.listed
-    game_events, resumed_at = (
-        streams.required("replay.game.events", decode_game_events) if events else ([], None)
-    )
 
     tracker_events: list[model.TrackerEvent] = []
     positions: list[model.UnitPositions] = []
@@ -118,6 +116,12 @@ def read_binary(data: bytes, file: str, events: bool = True) -> model.Replay:
         lobby.add_picked_races(seated, archive.read("replay.attributes.events"))
 
     players = seats.players(seated, tracker_events)
+    users = None if observers else {user_id for player in players for user_id in player.user_ids}
+    game_events, resumed_at = (
+        streams.required("replay.game.events", partial(decode_game_events, camera_users=users))
+        if events
+        else ([], None)
+    )
     return model.Replay(
         file,
         base_build,

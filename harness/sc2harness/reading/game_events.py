@@ -1,6 +1,6 @@
 """Decodes `replay.game.events` into the model's events."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Any
 
 from sc2harness import model
@@ -8,7 +8,8 @@ from sc2harness.reading.bitpacked import Reader, compile_reader
 from sc2harness.reading.schemas import EventShapes, StreamError
 
 _BODY_OFFSET = 4
-_RESUME = "SHijackReplayGameEvent"
+_RESUME, _CAMERA = "SHijackReplayGameEvent", "SCameraUpdateEvent"
+_SKIP = (None, ())
 _ACTIONS = tuple(model.GroupAction)
 
 _Ints = list[int] | None
@@ -119,7 +120,7 @@ _RECIPES: dict[str, tuple[Callable[..., Any], tuple[str, ...]]] = {
     "SCommandManagerStateEvent": (model.CommandRepeat, ("m_state", "m_sequence")),
     "SCmdUpdateTargetPointEvent": (_retarget_point, _under("m_target", "x/4096 y/4096")),
     "SCmdUpdateTargetUnitEvent": (_retarget_unit, _under("m_target", _UNIT)),
-    "SCameraUpdateEvent": (model.CameraMove, _under("m_target", "x/256 y/256")),
+    _CAMERA: (model.CameraMove, _under("m_target", "x/256 y/256")),
     "SGameUserLeaveEvent": (model.UserLeft, ()),
     _RESUME: (lambda loop, user_id: loop, ()),
 }
@@ -129,14 +130,26 @@ def _diverted(reader: Reader, sink: Callable[[Any], None]) -> Reader:
     return lambda data, at, loop, user_id, _: reader(data, at, loop, user_id, sink)
 
 
-def decode_game_events(data: bytes, schema: EventShapes) -> tuple[list[model.GameEvent], int | None]:
+def decode_game_events(
+    data: bytes, schema: EventShapes, camera_users: Container[int] | None = None
+) -> tuple[list[model.GameEvent], int | None]:
     """All the events that the model has a type for, and the loop at which the game was last resumed.
 
-    Only a stream that ends cleanly is accepted.
+    With `camera_users`, the camera moves of anyone else are left out. Only a stream that ends cleanly is
+    accepted.
     """
     resumes: list[int] = []
     shapes = {event_id: (name, shape) for event_id, name, shape in schema}
-    readers: list[Reader | None] = [None] * 128
+
+    def reader_for(event_id: int, user_id: int) -> Reader:
+        if event_id not in shapes:
+            raise ValueError(f"an event of unknown type {event_id}")
+        name, shape = shapes[event_id]
+        unwanted = name == _CAMERA and camera_users is not None and user_id not in camera_users
+        reader = compile_reader(shape, _BODY_OFFSET, *(_SKIP if unwanted else _RECIPES.get(name, _SKIP)))
+        return _diverted(reader, resumes.append) if name == _RESUME else reader
+
+    readers: list[Reader | None] = [None] * 4096
     events: list[model.GameEvent] = []
     keep, size = events.append, len(data)
     at = start = loop = 0
@@ -152,14 +165,10 @@ def decode_game_events(data: bytes, schema: EventShapes) -> tuple[list[model.Gam
                 at += byte & 3
                 loop += byte >> 2 << 8 * (byte & 3) | int.from_bytes(data[start + 1 : at + 1])
             byte = data[at + 1]
-            event_id = byte >> 5 << 4 | data[at + 2] & 15
-            reader = readers[event_id]
+            opening = byte << 4 | data[at + 2] & 15
+            reader = readers[opening]
             if reader is None:
-                if event_id not in shapes:
-                    raise ValueError(f"an event of unknown type {event_id}")
-                name, shape = shapes[event_id]
-                reader = compile_reader(shape, _BODY_OFFSET, *_RECIPES.get(name, (None, ())))
-                readers[event_id] = reader = _diverted(reader, resumes.append) if name == _RESUME else reader
+                readers[opening] = reader = reader_for(byte >> 5 << 4 | opening & 15, byte & 31)
             at = reader(data, at + 2, loop, byte & 31, keep)
         if at > size:
             raise IndexError

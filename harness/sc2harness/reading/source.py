@@ -91,11 +91,14 @@ class Source:
         except UnreadableError as error:
             return Source(self.name, type(error)(*error.args))
 
-    def load(self) -> Replay:
-        """The game, fully decoded. Raises UnreadableError."""
+    def load(self, *, observers: bool = True) -> Replay:
+        """The game, fully decoded. Raises UnreadableError.
+
+        Without `observers` their camera moves may be left out. Those are half of a tournament game's events.
+        """
         data = self.read_bytes()
         with collector_paused():
-            replay = _decode(data, self.name)
+            replay = _decode(data, self.name, observers=observers)
         consistency.check(replay)
         return replay
 
@@ -107,9 +110,9 @@ class Source:
         return _decode(self.read_bytes(), self.name, events=False)
 
 
-def _decode(data: bytes, name: str, events: bool = True) -> Replay:
+def _decode(data: bytes, name: str, events: bool = True, observers: bool = True) -> Replay:
     if data.startswith(b"MPQ"):
-        return read_binary(data, name, events)
+        return read_binary(data, name, events, observers)
     data = data.removeprefix(codecs.BOM_UTF8)
     if data.startswith(EXPORT_START):
         raise NotAReplayError(name, "this is an export, which only `validate` reads: as .jsonl, unfiltered")
