@@ -11,7 +11,7 @@ from sc2harness.reports.terminal import listing, safe
 
 ESTIMATE = (
     "Estimated from the orders alone. In tournament games, 97% of such buildings are right to within 10 s,\n"
-    "and the numbers of units are off by 3%."
+    "and the numbers of units are off by 2%."
 )
 
 
