@@ -238,10 +238,10 @@ def test_the_tracker_counts_in_steps_of_four_cells_before_patch_2_1(base_build, 
         assert [(event.x, event.y) for event in events] == [place, place]
 
 
-def test_only_the_observers_camera_moves_are_left_out(tmp_path):
+def test_only_the_observers_camera_moves_are_left_out():
     game = sample("Protoss", "Zerg")
     watching = [model.CameraMove(3000, 5, 1.0, 2.0), model.Command(3000, 5, 0, None, None, None, None, 1)]
     events = sorted(game.game_events + watching, key=lambda event: event.loop)
-    (source,) = find_games([write(replace(game, game_events=events), tmp_path / "game.SC2Replay")])
+    source = Source("game", replay_bytes(replace(game, game_events=events)))
     assert source.load().game_events == events
     assert source.load(observers=False).game_events == [event for event in events if event is not watching[0]]

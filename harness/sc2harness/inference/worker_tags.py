@@ -21,6 +21,8 @@ class WorkerTags:
         """Workers that were selected on their own. They may be the enemy's until they take an order."""
         self._builders: dict[Worker, Order] = {}
         """Those that we chose from several, with the order. Any of the others may be the real one."""
+        self._candidates: set[int] = set()
+        """All the workers of those orders."""
 
     def seen(self, event: UnitsSeen) -> None:
         if event.loop >= LOOPS_PER_MINUTE and self._link not in event.unit_links:
@@ -38,15 +40,18 @@ class WorkerTags:
         if self._alone and not self._alone.keys().isdisjoint(order.selection):
             for tag in filter(self._alone.__contains__, order.selection):
                 self._pick(tag)
-        for builder, given in list(self._builders.items()) if self._builders else ():
-            if not set(given.selection).isdisjoint(order.selection):
-                self._reconsider(builder, given, order)
+        if not self._candidates.isdisjoint(order.selection):
+            for builder, given in list(self._builders.items()):
+                if not set(given.selection).isdisjoint(order.selection):
+                    self._reconsider(builder, given, order)
+            self._candidates = {tag for given in self._builders.values() for tag in given.selection}
 
     def carried_out(self, order: Order) -> None:
         if order.ability and order.ability.kind == "build" and len(order.selection) > 1:
             for worker in self._workers.selected(order):
                 if worker.task and worker.task.builds and worker.left_at == order.loop:
                     self._builders[worker] = order
+                    self._candidates.update(order.selection)
 
     def _reconsider(self, builder: Worker, given: Order, order: Order) -> None:
         """Players leave a busy builder alone, and send an idle one back to work."""

@@ -1,8 +1,10 @@
 """Plays an emulator through one player's game, and holds its answers to the tolerances."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields, replace
-from itertools import takewhile
+from itertools import islice
+from operator import attrgetter
 
 from sc2harness.clock import format_time
 from sc2harness.emulator.protocol import EmulatorFactory, Input, Setup
@@ -73,13 +75,14 @@ def _divergence(difference: Difference | None, inputs: list[Input]) -> Divergenc
     if difference is None:
         return None
     loop, unit_type = difference[:2]
-    earlier = [
-        o
-        for o in takewhile(lambda event: event.loop <= loop, inputs)
-        if type(o) is Order and o.link is not None
-    ]
-    making = [order for order in earlier if order.product and base_type(order.product) == unit_type]
-    recent = (making or earlier)[-_RECENT_ORDERS:]
+    told = inputs[: bisect_right(inputs, loop, key=attrgetter("loop"))]
+
+    def latest(wanted: Callable[[Order], object]) -> list[Order]:
+        orders = (order for order in reversed(told) if type(order) is Order and wanted(order))
+        return list(islice(orders, _RECENT_ORDERS))[::-1]
+
+    making = latest(lambda order: order.product and base_type(order.product) == unit_type)
+    recent = making or latest(lambda order: order.link is not None)
     return Divergence(
         *difference, tuple(RecentOrder(o.loop, o.name, o.repeat, len(o.selection)) for o in recent)
     )

@@ -69,7 +69,10 @@ def additions_are_new(steps: list[Step]) -> Outcome:
         event = step.event
         if type(event) is SelectionDelta and event.unit_tags:
             checks += 1
-            kept, added = apply_mask(step.masked, event.mask), event.unit_tags
+            added = event.unit_tags
+            if step.after is added:
+                continue
+            kept = apply_mask(step.masked, event.mask)
             if len(step.after) < len(kept) + len(added):
                 twice = {tag for tag in added if tag in kept or added.count(tag) > 1}
                 failures += [_failure(step, twice)] if twice else []
@@ -85,14 +88,15 @@ def orders_have_actors(orders: list[Order]) -> Outcome:
 
 def units_exist(steps: list[Step], truth: Truth) -> Outcome:
     """Every unit that enters a list, and so every actor of an order, is one that the tracker has seen."""
-    first_loop = {tag: lives[0].first_loop for tag, lives in truth.lives.items()}.get
+    first_loops = {tag: lives[0].first_loop for tag, lives in truth.lives.items()}
+    first_loop = defaultdict[int, float](lambda: math.inf, first_loops).__getitem__
     checks, failures = 0, []
     for step in steps:
         event = step.event
         if type(event) is SelectionDelta and event.unit_tags:
             checks += 1
-            if unknown := [tag for tag in event.unit_tags if first_loop(tag, math.inf) > event.loop]:
-                failures.append(_failure(step, unknown))
+            if max(map(first_loop, event.unit_tags)) > event.loop:
+                failures.append(_failure(step, (t for t in event.unit_tags if first_loop(t) > event.loop)))
     return checks, failures
 
 

@@ -1,6 +1,7 @@
 """Checks tracked selections against the evidence that the replay itself holds."""
 
 import sys
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from operator import attrgetter
@@ -36,7 +37,8 @@ class SelectionResult:
 
 
 def _own(steps: list[Step], player: Player, until: int) -> list[Step]:
-    return [step for step in steps if step.event.user_id in player.user_ids and step.event.loop <= until]
+    users, end = player.user_ids, bisect_right(steps, until, key=attrgetter("event.loop"))
+    return [step for step in steps[:end] if step.event.user_id in users]
 
 
 def run_checks(
