@@ -25,8 +25,10 @@ def test_a_game_starts_with_fifty_minerals_and_any_credit():
     assert (Bench("Zerg").bank(), Bench("Zerg", credit=300).bank()) == ((50, 0), (350, 300))
 
 
-def test_the_first_workers_need_no_order_and_yield_after_their_first_trip():
-    assert miners(counting("Zerg"), 99, 100) == [0, 12]
+@pytest.mark.parametrize(("base_build", "trip"), [(38215, 100), (76052, 112)])
+def test_the_first_workers_need_no_order_and_yield_after_their_first_trip(base_build, trip):
+    bench = Bench("Zerg", base_build)
+    assert bench.bank(trip)[0] == 50 < bench.bank(trip + 1)[0]
 
 
 @pytest.mark.parametrize(("workers", "places"), [(8, 1), (16, 2), (24, 3), (30, 3)])
