@@ -1,14 +1,18 @@
 """The emulator on the public replays. docs/accuracy.md has the figures; these are their bounds."""
 
 from collections import defaultdict
+from fnmatch import fnmatchcase
 from statistics import fmean, median
 
 import pytest
 
-from sc2harness import Options, load, validate
+from sc2harness import Options, find_games, load, validate
 from sc2harness._system.collector import collector_paused
+from sc2harness.dataset import Failure
+from sc2harness.errors import UnreadableError
 from tests.support.broken import WRONG_RULES, DropsRepeats, SwapsZealotAndStalker, slow_workers
-from tests.support.corpus import public, public_files
+from tests.support.corpus import manifest_names, public, public_files
+from tests.support.known_failures import KNOWN_FAILURES
 
 pytestmark = pytest.mark.corpus
 
@@ -17,8 +21,20 @@ RACES = ("Protoss", "Terran", "Zerg")
 
 
 def validated(glob):
-    with collector_paused():
-        results = [validate(load(path)) for path in public_files(glob)]
+    """Every set is held to the list of known failures, so a game that begins to pass must leave it."""
+    results, failing = [], {}
+    for name in manifest_names(glob):
+        for source in find_games([public(name)]):
+            with collector_paused():
+                try:
+                    results.append(result := validate(source.load(observers=False)))
+                    reason = result.reason if result.status == "failed" else None
+                except UnreadableError as error:
+                    reason = Failure.of(error).reason
+            if reason:
+                failing[name.removesuffix(".SC2Replay")] = reason
+    known = {name: start for name, (start, _) in KNOWN_FAILURES.items() if fnmatchcase(name, glob)}
+    assert {name: reason[: len(known.get(name, reason))] for name, reason in failing.items()} == known
     assert sum(player.selection.violations for result in results for player in result.players) == 0
     return results
 
@@ -45,7 +61,7 @@ def test_the_reporting_half():
     results = validated(REPORTING)
     players = by_race(results)
     at_most = {
-        "unit error": (lambda all_: fmean(p.unit_error.mean for p in all_), (0.6, 0.9, 0.45)),
+        "unit error": (lambda all_: fmean(p.unit_error.mean for p in all_), (0.43, 0.62, 0.3)),
         "type error": (lambda all_: fmean(p.type_error.mean for p in all_), (1.2, 1.8, 0.65)),
         "births missed": (lambda all_: 1 - fmean(p.births_found for p in all_), (0.05, 0.08, 0.005)),
         "or invented": (lambda all_: 1 - fmean(p.births_matched for p in all_), (0.055, 0.09, 0.006)),
@@ -75,6 +91,16 @@ def test_the_tuning_half():
 def test_bot_games():
     players = by_race(validated("aiarena/*"))
     assert max(fmean(player.unit_error.mean for player in players[race]) for race in RACES) <= 1
+
+
+def test_ordinary_players():
+    players = by_race(validated("ladder/*"))
+    assert fmean(player.unit_error.mean for race in RACES for player in players[race]) <= 0.35
+
+
+@pytest.mark.parametrize("glob", ["odd/*", "sc2egset/*"])
+def test_the_other_files_get_a_verdict(glob):
+    assert passing(validated(glob)) > 0.5
 
 
 def test_every_patch_from_3_1():
