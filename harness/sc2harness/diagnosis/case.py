@@ -15,6 +15,7 @@ OPENING_LOOPS = 8064
 """6:00. Later, fights disturb the mining too much."""
 _MULE_DROP_LOOPS = 100
 _COSTLY = ("ChronoBoost", "MULE", "SupplyDrop", "ArmNuke")
+GIVEN_UP = ("cancelled", "lost")
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +34,8 @@ class Case:
     """The briefing, less all orders that make something, cancel something or may have lacked energy."""
     purchases: list[Purchase]
     """Those that were not given up later."""
+    given_up: list[Order]
+    """The orders for buildings that were then cancelled or lost. They say which worker went."""
     boosts: list[Boost]
     mules: list[Order]
 
@@ -66,17 +69,19 @@ def _is_background(event: Input) -> bool:
 def read_case(game: Game, trace: Trace, player: Player, until: int) -> Case:
     assert game.truth
     told = [event for event in briefing.inputs(game, player) if event.loop <= until]
-    kept = {
+    own = {
         cause.press: Purchase(cause.row, _narrowed(cause.press.order, cause.row))
         for cause in trace.causes
         if cause.press and cause.row.player_id == player.player_id == cause.press.order.player_id
-        if cause.press.loop <= until and cause.row.outcome in ("finished", "unfinished")
+        if cause.press.loop <= until
     }
+    purchases = [own[press] for press in sorted(own, key=lambda press: press.index)]
     return Case(
         replace(briefing.setup(game, player), credit=CREDIT, took_effect=True),
         until,
         list(filter(_is_background, told)),
-        [kept[press] for press in sorted(kept, key=lambda press: press.index)],
+        [p for p in purchases if p.row.outcome not in GIVEN_UP],
+        [p.order for p in purchases if p.row.outcome in GIVEN_UP and p.row.kind == "build"],
         [boost for boost in trace.boosts if boost.player_id == player.player_id and boost.loop <= until],
         _mules([event for event in told if isinstance(event, Order)], game.truth, player.player_id),
     )

@@ -51,11 +51,14 @@ class Tally:
     example: Example | None = None
     unjudged: str | None = None
     """Why the emulator gave no case."""
+    players: int = 0
+    """How many of those that were added to this one had a case."""
 
     def add(self, other: "Tally") -> None:
         self.true.update(other.true)
         self.emulated.update(other.emulated)
         self.slack.update(other.slack)
+        self.players += other.players or bool(other.emulated)
         for name, band in other.bands.items():
             self.bands.setdefault(name, Tally()).add(band)
         self.base_builds |= other.base_builds

@@ -9,7 +9,7 @@ from itertools import pairwise
 from statistics import fmean
 
 from sc2harness.clock import LOOPS_PER_MINUTE
-from sc2harness.diagnosis.case import OPENING_LOOPS, Case
+from sc2harness.diagnosis.case import GIVEN_UP, OPENING_LOOPS, Case
 from sc2harness.diagnosis.evidence import Notes, Tally
 from sc2harness.diagnosis.run import Earnings, may_move_money, models, series, tick_of
 from sc2harness.emulator.protocol import Input
@@ -56,7 +56,7 @@ def read_stretches(case: Case, truth: Truth, rows: list[ProductionRow], notes: N
     player_id, until = case.setup.player_id, min(case.until, OPENING_LOOPS)
     samples = [sample for sample in truth.stats[player_id] if sample.loop <= until][1::_STRETCH_SAMPLES]
     units = read_actual(truth, player_id, until + TICK_LOOPS).ticks
-    given_up = [row for row in rows if row.outcome in ("cancelled", "lost")]
+    given_up = [row for row in rows if row.outcome in GIVEN_UP]
     spoilt = [loop for row in given_up for loop in (row.order_loop, row.end_loop) if loop]
     halls, wells = _finishes(truth, player_id, TOWN_HALLS), _finishes(truth, player_id, GAS_BUILDINGS)
     stretches, last_gas = [], 0.0

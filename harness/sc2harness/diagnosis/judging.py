@@ -9,6 +9,7 @@ from typing import Literal, TypeAlias
 from sc2harness.diagnosis.evidence import Evidence, Example, Rule, Tally
 from sc2harness.diagnosis.speeds import shown_speed
 from sc2harness.model import Race
+from sc2harness.unit_types import COUNTED, base_type, is_building
 
 Status: TypeAlias = Literal["wrong", "right", "unchecked"]
 
@@ -28,12 +29,15 @@ _TOLERANCES = {
 """How far off a rule is still right: by an amount or by a share, whichever is more."""
 
 _BAND_TOLERANCE = 0.1
-_RIGHT_SPEED, _WRONG_SPEED = 0.05, 0.1
+_RIGHT_SPEED, _WRONG_SPEED = 0.05, 0.14
 _LEAST_CASES, _LEAST_NOISY_CASES, _LEAST_STRETCHES = 3, 12, 20
-_GROSS_ERROR, _LEAST_STRETCHES_IF_GROSS = 0.15, 4
+_GROSS_ERROR, _LEAST_STRETCHES_IF_GROSS = {"minerals": 0.15, "gas": 0.33}, 4
 """An emulator with far too little income soon falls behind, and so gives few stretches."""
 _CALM_RIPPLE = 3
-_LEAST_VOTES = 3
+_LEAST_VOTES, _VOTES_AGAINST_TABLE = 3, 8
+_LEAST_PLAYERS = 4
+"""One player's stretches err alike, as when the emulator sent the wrong workers to a geyser."""
+_DISPUTED = "a few cases contradict our table"
 _SURE = 2.6
 """In standard deviations: 99%."""
 
@@ -89,13 +93,27 @@ def _tolerance(rule: Rule, true: float) -> float:
     return max(amount, share * true)
 
 
+def _may_mislead(rule: Rule, value: float, tolerance: float) -> bool:
+    """A few units can all have waited alike in a queue, and the gas of a research is only estimated."""
+    if rule.listed is None or abs(value - rule.listed) <= tolerance:
+        return False
+    is_research = not is_building(rule.subject) and base_type(rule.subject) not in COUNTED
+    return value > rule.listed if rule.kind == "time" else rule.kind == "gas_price" and is_research
+
+
 def _true(rule: Rule, votes: Counter[float]) -> tuple[float | None, Literal["replays", "table"] | None]:
-    """The commonest sighting, where it stands out. The others are waits, or something else at that moment."""
+    """The commonest sighting, where it stands out. The others are waits, or something else at that moment.
+
+    There is none where it contradicts the table, but rests on too few cases to overrule that.
+    """
     value, most = max(votes.items(), key=lambda vote: vote[1], default=(0, 0))
-    second = max((n for other, n in votes.items() if abs(other - value) > _tolerance(rule, value)), default=0)
-    if most >= _LEAST_VOTES and (value == rule.listed or most > 2 * second):
-        return value, "replays"
-    return rule.listed, None if rule.listed is None else "table"
+    tolerance = _tolerance(rule, value)
+    second = max((n for other, n in votes.items() if abs(other - value) > tolerance), default=0)
+    if most < _LEAST_VOTES or (value != rule.listed and most <= 2 * second):
+        return rule.listed, None if rule.listed is None else "table"
+    if most < _VOTES_AGAINST_TABLE and _may_mislead(rule, value, tolerance):
+        return None, None
+    return value, "replays"
 
 
 def _tidy(value: float | None) -> float | None:
@@ -104,11 +122,14 @@ def _tidy(value: float | None) -> float | None:
     return round(value) if value == round(value) or abs(value) >= 20 else round(value, 2)
 
 
-def _income(tally: Tally, tolerance: float) -> tuple[Status, float, float]:
+def _income(rule: Rule, tally: Tally, tolerance: float) -> tuple[Status, float, float]:
     """Its emulated values are shares of the true income."""
     true = fmean(tally.true.elements())
     status = _status(tally.emulated, 1, tolerance, _LEAST_STRETCHES)
-    if _status(tally.emulated, 1, _GROSS_ERROR, _LEAST_STRETCHES_IF_GROSS) == "wrong":
+    if status == "wrong" and tally.players < _LEAST_PLAYERS:
+        status = "unchecked"
+    gross = _GROSS_ERROR[rule.subject]
+    if _status(tally.emulated, 1, gross, _LEAST_STRETCHES_IF_GROSS) == "wrong":
         status = "wrong"
     return status, round(true), round(true * _middle(tally.emulated))
 
@@ -130,12 +151,12 @@ def _finding(rule: Rule, tally: Tally, rounding: float) -> Finding:
     emulated, bands, least = _middle(tally.emulated) if cases else None, [], _LEAST_CASES
     if rule.kind == "income" and cases:
         (status, true, emulated), source, least = (
-            _income(tally, _tolerance(rule, 1)),
+            _income(rule, tally, _tolerance(rule, 1)),
             "replays",
             _LEAST_STRETCHES,
         )
         for name, band in sorted(tally.bands.items()):
-            bands.append(Band(name, *_income(band, _BAND_TOLERANCE), band.emulated.total()))
+            bands.append(Band(name, *_income(rule, band, _BAND_TOLERANCE), band.emulated.total()))
         status = "wrong" if any(band.status == "wrong" for band in bands) else status
     elif true is not None and cases:
         slack, tolerance = _middle(tally.slack), _tolerance(rule, true)
@@ -146,7 +167,8 @@ def _finding(rule: Rule, tally: Tally, rounding: float) -> Finding:
     reason = None
     if status == "unchecked":
         reason = "too few cases" if cases < least else "the cases disagree"
-        reason = "nothing shows its true value" if cases and true is None else reason
+        if cases and true is None:
+            reason = "nothing shows its true value" if rule.listed is None else _DISPUTED
     return Finding(
         kind=rule.kind,
         subject=rule.subject,

@@ -9,7 +9,7 @@ from sc2harness.clock import LOOPS_PER_MINUTE
 from sc2harness.diagnosis.case import OPENING_LOOPS, Case
 from sc2harness.diagnosis.evidence import Notes
 from sc2harness.diagnosis.income import Stretch, compare_income
-from sc2harness.diagnosis.run import LOOP, by_tick, models, series, tick_of
+from sc2harness.diagnosis.run import by_tick, in_order, models, series, tick_of
 from sc2harness.emulator.protocol import EmulatorFactory, Input, UnitLost
 from sc2harness.model import TargetUnit
 from sc2harness.orders import Order
@@ -32,8 +32,8 @@ class _Opening:
         self._case, self._factory, self._notes = case, factory, notes
         told = [event for event in case.background if not _army_death(event)]
         told += [p.order for p in case.purchases if p.row.product in _ECONOMY or is_building(p.row.product)]
-        told += [boost.press.order for boost in case.boosts if boost.press] + case.mules
-        self.told = sorted((event for event in told if event.loop <= OPENING_LOOPS), key=LOOP)
+        told += [boost.press.order for boost in case.boosts if boost.press] + case.mules + case.given_up
+        self.told = in_order(event for event in told if event.loop <= OPENING_LOOPS)
         self.replies = self._play(min(case.until, OPENING_LOOPS), without=[])
 
     def _play(self, until: int, without: list[Order]) -> Prediction:

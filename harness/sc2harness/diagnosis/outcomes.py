@@ -1,6 +1,7 @@
 """Reads times, prices, supply and chrono boost from an emulator's replies to the trials."""
 
 from collections import defaultdict
+from math import inf
 from statistics import fmean, median
 
 from sc2harness.diagnosis.case import Case, Purchase
@@ -73,6 +74,8 @@ def _building_prices(case: Case, till: _Till, notes: Notes) -> None:
 
 def _times(trials: list[Trial], step: int, notes: Notes, case: Case) -> None:
     plain = defaultdict(list)
+    # A Warp Prism's field is fast, but no trial puts one up.
+    prism = min((p.row.end_loop or inf for p in case.purchases if p.row.product == "WarpPrism"), default=inf)
     for trial in trials:
         row, order = trial.purchase.row, trial.purchase.order
         if trial.finished is None or trial.boosted:
@@ -86,7 +89,7 @@ def _times(trials: list[Trial], step: int, notes: Notes, case: Case) -> None:
             slow = row.end_loop - row.start_loop > SLOW_WARP_IN
             if slow and took <= SLOW_WARP_IN:
                 notes.tally("warp_in", "slow").unjudged = "no warp-in of the emulator's was slow"
-            else:
+            elif slow or trial.purchase.order.loop < prism:
                 notes.emulated("warp_in", "slow" if slow else "fast", took, order.loop, step - 1)
     boosted = [(t, median(plain[t.product]), t.finished - t.loop) for t in trials if t.boosted and t.finished]
     _chrono(boosted, step - 1, notes)

@@ -12,13 +12,17 @@ from sc2harness.unit_types import ADD_ONS, base_type, family
 from sc2harness.validation.measures import TICK_LOOPS
 from sc2harness.validation.playing import Prediction, Turn, in_turns
 
-LOOP = attrgetter("loop")
 _BIRTHS_FOR_A_STEP = 6
 
 
 def tick_of(loop: int) -> int:
     """The number of the first tick whose state includes the loop."""
     return max(1, -(-loop // TICK_LOOPS))
+
+
+def in_order(inputs: Iterable[Input]) -> list[Input]:
+    """A building that starts on the loop of its order comes after that order."""
+    return sorted(inputs, key=lambda event: (event.loop, type(event) is protocol.BuildingStarted))
 
 
 def by_tick(inputs: list[Input], last_tick: int) -> Iterator[Turn]:

@@ -12,7 +12,7 @@ from math import inf
 
 from sc2harness.diagnosis.case import CREDIT, Case, Purchase
 from sc2harness.diagnosis.evidence import Notes
-from sc2harness.diagnosis.run import LOOP, by_tick, may_move_money, tick_of
+from sc2harness.diagnosis.run import by_tick, in_order, may_move_money, tick_of
 from sc2harness.emulator import protocol
 from sc2harness.emulator.protocol import Input
 from sc2harness.orders import Order
@@ -78,10 +78,9 @@ class Trials:
     def __init__(self, case: Case, notes: Notes) -> None:
         self._case, self._notes = case, notes
         purchases, gateway = _at_one_gateway(case.purchases)
-        self.told: list[Input] = [event for event in case.background if _is_told(event, gateway)]
+        told = [event for event in case.background if _is_told(event, gateway)]
         built = (p for p in purchases if is_building(p.row.product) and p.row.product != "WarpGate")
-        self.told += [purchase.order for purchase in built]
-        self.told.sort(key=LOOP)
+        self.told = in_order([*told, *(purchase.order for purchase in built)])
         self.busy_ticks = Counter(tick_of(event.loop) for event in self.told if may_move_money(event))
         self._changes: dict[int, list[int]] = defaultdict(list)
         for event in self.told:
@@ -115,7 +114,7 @@ class Trials:
             calm = self.busy_ticks.keys().isdisjoint((tick - 1, tick, tick + 1))
             if tick >= free_from and calm and (orders := self._launch(loop, replies, credited)):
                 self.busy_ticks[tick] += 1
-                inputs, free_from = sorted([*inputs, *orders], key=LOOP), tick + _TICKS_APART
+                inputs, free_from = in_order([*inputs, *orders]), tick + _TICKS_APART
             yield loop, inputs
             credited = credited or (tick == 1 and replies.banks[loop].minerals > CREDIT / 2)
             if self._running:
