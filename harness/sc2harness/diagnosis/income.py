@@ -20,7 +20,7 @@ from sc2harness.validation.measures import TICK_LOOPS, read_actual
 from sc2harness.validation.playing import Prediction
 
 _STRETCH_SAMPLES = 4
-_WORKERS_OFF = {"minerals": 0.015, "gas": 0.25}
+_WORKERS_OFF = {"minerals": 0.015, "gas": 0.1}
 """Workers are sent to gas by the player, so their number matters much less there."""
 _LEAST_QUIET_TICKS = 8
 _LEAST_MINED = 30

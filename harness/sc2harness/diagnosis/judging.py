@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from math import sqrt
-from statistics import fmean, median
+from statistics import fmean, median, quantiles
 from typing import Literal, TypeAlias
 
 from sc2harness.diagnosis.evidence import Evidence, Example, Rule, Tally
@@ -122,11 +122,23 @@ def _tidy(value: float | None) -> float | None:
     return round(value) if value == round(value) or abs(value) >= 20 else round(value, 2)
 
 
+def _lacks_only_workers(rule: Rule, tally: Tally, tolerance: float) -> bool:
+    """Workers that are born at the wrong time miss their order to a geyser, but not in every game.
+
+    So too little gas shows a wrong rate only if the best quarter of the cases has too little as well.
+    A Drone has its order from its egg, whenever it hatches.
+    """
+    if rule.subject != "gas" or rule.race == "Zerg":
+        return False
+    _, middle, upper = quantiles(tally.emulated.elements())
+    return middle < 1 and upper > 1 - tolerance / 2
+
+
 def _income(rule: Rule, tally: Tally, tolerance: float) -> tuple[Status, float, float]:
     """Its emulated values are shares of the true income."""
     true = fmean(tally.true.elements())
     status = _status(tally.emulated, 1, tolerance, _LEAST_STRETCHES)
-    if status == "wrong" and tally.players < _LEAST_PLAYERS:
+    if status == "wrong" and (tally.players < _LEAST_PLAYERS or _lacks_only_workers(rule, tally, tolerance)):
         status = "unchecked"
     gross = _GROSS_ERROR[rule.subject]
     if _status(tally.emulated, 1, gross, _LEAST_STRETCHES_IF_GROSS) == "wrong":
