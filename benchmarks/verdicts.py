@@ -19,7 +19,14 @@ from sc2harness.dataset.verdict import Judged
 from sc2harness.emulator import Emulation
 from sc2harness.game import Game
 from sc2harness.validation.game import validate_game
-from tests.support.broken import WRONG_RULES, income, scaled
+from tests.support.broken import (
+    WRONG_RULES,
+    DropsRepeats,
+    SwapsZealotAndStalker,
+    income,
+    scaled,
+    slow_workers,
+)
 
 
 def rows_by_emulator(emulators, paths):
@@ -33,8 +40,15 @@ def rows_by_emulator(emulators, paths):
 
 
 def tolerances(paths):
+    emulators = {
+        "ours": Emulation,
+        **WRONG_RULES,
+        "workers take a tenth longer": slow_workers,
+        "repeats are dropped": DropsRepeats,
+        "Zealot and Stalker are swapped": SwapsZealotAndStalker,
+    }
     print("| emulator | games that fail |\n| --- | --- |")
-    for name, rows in rows_by_emulator({"ours": Emulation} | WRONG_RULES, paths).items():
+    for name, rows in rows_by_emulator(emulators, paths).items():
         crashed = [row.result.reason for row in rows if "the emulator failed" in (row.result.reason or "")]
         assert not crashed, f"{name} fails for the wrong reason: {crashed[0]}"
         print(f"| {name} | {sum(row.result.status == 'failed' for row in rows)} of {len(rows)} |")
