@@ -6,6 +6,7 @@ Never record it again with later code: it stands for what users already have.
 """
 
 import dataclasses
+import enum
 import inspect
 import json
 import os
@@ -86,6 +87,10 @@ def signatures():
     for module, names in NAMES.items():
         for name in names.split():
             value = pkgutil.resolve_name(f"{module}:{name}")
+            if isinstance(value, enum.EnumType):
+                # Its signature is Python's own, and differs between versions. Its members are ours.
+                found[f"{module}.{name}"] = [f"{member.name}:{member.value}" for member in value]
+                continue
             has_one = inspect.isfunction(value) or dataclasses.is_dataclass(value)
             has_one = has_one or (inspect.isclass(value) and inspect.isfunction(value.__init__))
             found[f"{module}.{name}"] = [
