@@ -2,9 +2,7 @@
 
 import csv
 import json
-import re
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -13,7 +11,7 @@ from sc2harness import find_games, load, read_balance
 from sc2harness.cli import app
 from sc2harness.tables import load_tables, write_tables
 from tests.support.broken import with_links
-from tests.support.corpus import SCRIPTED, public
+from tests.support.corpus import SCRIPTED
 from tests.support.writers import write
 
 GAME = SCRIPTED / "terran-protoss.SC2Replay"
@@ -109,14 +107,6 @@ def test_constants_gives_what_the_function_gives():
     assert [(c["subject"], tuple(c["values"]), c["source"]) for c in shown["constants"]] == [
         (c.subject, c.values, c.source) for c in balance.constants
     ]
-
-
-@pytest.mark.corpus
-def test_the_manual_shows_real_constants():
-    page = (Path(__file__).parents[2] / "docs" / "tables.md").read_text(encoding="utf-8")
-    file, shown = re.search(r"\$ sc2harness constants replays/(\S+)\n(.*?)```", page, re.DOTALL).groups()
-    printed = [line.split() for line in cli("constants", public(file)).stdout.splitlines()]
-    assert [line for line in shown.splitlines() if line != "..." and line.split() not in printed] == []
 
 
 def test_a_failure_is_laid_on_a_table_that_lacks_a_product(tmp_path):

@@ -129,6 +129,8 @@ def test_a_result_is_kept_and_opens_but_is_not_taken_for_todays():
 @pytest.mark.heavy
 def test_snapshots_are_found_and_pass(monkeypatch):
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    # syrupy prints no report in what it takes for one of several workers.
+    monkeypatch.delenv("PYTEST_XDIST_WORKER", raising=False)
     Path("snapshots").rename("__snapshots__")
     run = subprocess.run([sys.executable, "-m", "pytest", *record.PLUGIN], capture_output=True, text=True)
     assert (run.returncode, "3 snapshots passed.\n" in run.stdout, " 6 passed" in run.stdout) == (
