@@ -1,6 +1,6 @@
 """`sc2harness positions`: where the armies were, by our mover, or a score for anyone else's rows."""
 
-from dataclasses import astuple, fields
+from dataclasses import astuple
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -50,7 +50,7 @@ def command(
 
 
 def _show_rows(rows: "list[PositionRow]", output_format: str) -> None:
-    from sc2harness.reports.data import csv_lines, json_lines
+    from sc2harness.reports.data import record_lines
     from sc2harness.reports.terminal import listing
     from sc2harness.validation.positions import PositionRow
 
@@ -61,10 +61,8 @@ def _show_rows(rows: "list[PositionRow]", output_format: str) -> None:
             for row in rows
         )
         emit(listing(headers, lines, ("time", "loop", "unit", "x", "y")))
-    elif output_format == "csv":
-        emit(csv_lines([field.name for field in fields(PositionRow)], map(astuple, rows)))
     else:
-        emit(json_lines(rows))
+        emit(record_lines(PositionRow, rows, output_format))
 
 
 def _show_result(result: "PositionsResult", output_format: str) -> None:

@@ -1,6 +1,5 @@
 """`sc2harness production`: what each player made, and by which press."""
 
-from dataclasses import astuple, fields
 from typing import Annotated
 
 import typer
@@ -30,7 +29,7 @@ def command(
     from sc2harness.production import ProductionRow, production_rows
     from sc2harness.production.rows import first_loop
     from sc2harness.reports.build_order import build_orders
-    from sc2harness.reports.data import csv_lines, json_lines
+    from sc2harness.reports.data import record_lines
     from sc2harness.tables import load_tables
 
     last = None if until is None else parse_time(until)
@@ -48,9 +47,7 @@ def command(
     ]
     if output_format == "text":
         emit(build_orders(players, rows, estimated=not game.replay.tracker_events))
-    elif output_format == "csv":
-        emit(csv_lines([field.name for field in fields(ProductionRow)], map(astuple, rows)))
     else:
-        emit(json_lines(rows))
+        emit(record_lines(ProductionRow, rows, output_format))
     if game.choice.note:
         warn(game.choice.note)

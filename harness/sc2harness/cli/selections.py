@@ -1,7 +1,6 @@
 """`sc2harness selections`: selections and control groups over time, or at one moment."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import astuple, fields
 from pathlib import Path
 from typing import Annotated
 
@@ -77,15 +76,14 @@ def command(
 
 def _compare(replay: Replay, file: Path, player: int | None, output_format: str) -> None:
     from sc2harness.reports.against import comparison_text
-    from sc2harness.reports.data import csv_lines, json_lines
+    from sc2harness.reports.data import record_lines
     from sc2harness.validation.other_tracker import SelectionDifference, compare_selections
 
     compared = compare_selections(replay, file, player)
-    if output_format == "csv":
-        headers = [field.name for field in fields(SelectionDifference)]
-        emit(csv_lines(headers, map(astuple, compared.differences)))
+    if output_format == "text":
+        emit(comparison_text(compared))
     else:
-        emit(comparison_text(compared) if output_format == "text" else json_lines(compared.differences))
+        emit(record_lines(SelectionDifference, compared.differences, output_format))
     if compared.differences:
         raise typer.Exit(FAILED)
 

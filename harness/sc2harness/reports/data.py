@@ -5,7 +5,9 @@ import io
 import json
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import astuple, fields
 from datetime import datetime
+from typing import Any
 
 import msgspec
 
@@ -43,6 +45,13 @@ def csv_lines(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Itera
     """
     yield _csv_line(headers)
     yield from map(_csv_line, rows)
+
+
+def record_lines(kind: type[Any], records: Iterable[Any], output_format: str) -> Iterator[str]:
+    """Dataclasses of one kind, as CSV or else as JSON lines."""
+    if output_format == "csv":
+        return csv_lines([field.name for field in fields(kind)], map(astuple, records))
+    return json_lines(records)
 
 
 def _csv_line(row: Sequence[object]) -> str:
