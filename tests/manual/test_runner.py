@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from tests.support.manual import blocks_of
+from tests.support.manual import blocks_of, can_run
 from tests.support.manual_session import Session
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the manual is for a POSIX shell")
@@ -46,3 +46,8 @@ def test_a_wrong_block_fails(kind, text, complaint, tmp_path, monkeypatch):
 def test_a_fence_that_is_left_open_fails():
     with pytest.raises(AssertionError, match="not understood"):
         blocks_of("```sh\ntrue\n")
+
+
+@pytest.mark.parametrize("command", ["tox", "tox -e lint", "pip", "git", "ruff", "dask"])
+def test_a_tool_that_the_machine_may_lack_is_not_run(command):
+    assert not can_run(command)
