@@ -8,7 +8,7 @@ MINUTE = 1344
 
 def on_eight_fields(workers):
     paired = workers - 8
-    return 8 * 58.7 + paired * 56.2 * (1 + 0.15 * (1 - paired / 8))
+    return 8 * 58.7 + paired * 56.2 * (1 + 0.2 * (1 - paired / 8))
 
 
 def income(bench, start):
@@ -79,7 +79,7 @@ def test_a_mule_needs_energy_and_brings_its_load():
         bench.change(1000, bench.hall, "OrbitalCommand")
     with_mule.order(1010, "MULE", with_mule.hall, target=with_mule.fields[0])
     with_mule.order(1011, "MULE", with_mule.hall, target=with_mule.fields[0], repeat=True)
-    assert with_mule.at(4000).minerals - without.at(4000).minerals == approx(210)
+    assert with_mule.at(4000).minerals - without.at(4000).minerals == approx(220)
     assert with_mule.state.refusals == 1
 
 

@@ -135,10 +135,15 @@ def test_each_third_worker_on_a_field_adds_the_same():
 
 def test_the_rates_before_legacy_of_the_void():
     one, two, three = (Bench("Terran", 38215, workers=n).income(SETTLED)[0] for n in (8, 12, 24))
-    assert (one, two, three) == approx((8 * 58, 8 * 58 + 4 * 55.5, 8 * (58 + 55.5 + 27)))
+    assert (one, two, three) == approx((8 * 58.5, 8 * 58.5 + 4 * 56, 8 * (58.5 + 56 + 27)))
 
 
-@pytest.mark.parametrize(("base_build", "minerals"), [(38215, 250), (39576, 200)])
+def test_the_rates_from_legacy_of_the_void_until_4_0():
+    some, three = (Bench("Terran", 39576, workers=n).income(SETTLED)[0] for n in (12, 24))
+    assert (some, three) == approx((8 * 58.5 + (4 + 0.08 * 2) * 54.5, 8 * (58.5 + 54.5 + 31)))
+
+
+@pytest.mark.parametrize(("base_build", "minerals"), [(38215, 260), (39576, 220)])
 def test_what_a_mule_brought_in_earlier_patches(base_build, minerals):
     bench = Bench("Terran", base_build, workers=0)
     bench.change(0, bench.hall, "OrbitalCommand")

@@ -1,10 +1,12 @@
 """When a worker leaves off mining, and when it yields again."""
 
+from math import dist
+
 import pytest
 
 from tests.support.emulation import BASE, counting, in_gas, miners, walk
 
-FIRST_TRIP = 60
+FIRST_TRIP, FIND_FIELD = 60, 30
 REACH = 3
 """A worker begins to gather this many cells from the middle of a base."""
 
@@ -61,6 +63,17 @@ def test_a_worker_that_stopped_at_the_fields_needs_only_its_first_trip():
     bench.order(200, "Stop", scv)
     bench.order(300, "Smart", scv, target=bench.fields[0])
     assert resumes(bench, 300 + FIRST_TRIP)
+
+
+def test_a_worker_that_comes_from_gas_has_first_to_find_a_field_but_a_geyser_needs_no_finding():
+    bench, scv = one_worker()
+    refinery = bench.building("Refinery", bench.places[bench.geyser])
+    way = walk(dist(BASE, bench.places[bench.geyser]) - REACH) + FIRST_TRIP
+    bench.order(0, "Smart", scv, target=bench.fields[0])
+    bench.order(200, "Smart", scv, target=refinery)
+    assert in_gas(bench, 199 + way, 200 + way) == [0, 1]
+    bench.order(1000, "Smart", scv, target=bench.fields[0])
+    assert resumes(bench, 1000 + way + FIND_FIELD)
 
 
 def test_only_a_click_to_gather_on_the_field_itself_starts_the_mining():

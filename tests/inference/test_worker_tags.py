@@ -44,7 +44,7 @@ def test_which_worker_a_player_picks(rallies, camera, left):
 def test_of_two_alike_the_nearer_to_the_camera_is_picked_or_else_the_newer(camera, walk):
     bench = new_workers((60, BASE[1]), (66, BASE[1]))
     bench.order(1800, "Smart", *bench.see_new(1800, "Probe", 1, camera), target=bench.fields[0])
-    assert miners(bench, 1800 + walk + 59, 1800 + walk + 60) == [0, 1]
+    assert miners(bench, 1800 + walk + 89, 1800 + walk + 90) == [0, 1]
 
 
 @pytest.mark.parametrize("unit_type", ["Zealot", "SCV"])

@@ -9,7 +9,6 @@ KNOWN_FAILURES = {
         "player 6: births_matched to 6:00",
         f"{_QUICK_TAPS} shift a long queue of SCVs",
     ),
-    "ladder/24944-c4526607": ("player 1: type_error to 6:00", f"{_QUICK_TAPS} add Probes"),
     "ladder/24944-ee88e6e6": ("player 1: minerals_given to 6:00", "an extra SCV blocks the Orbital Command"),
     "odd/beta-37164": ("replay.game.events", "no schema was published for this build"),
     "odd/resumed-no-tracker": ("patch 2.0.3 is too old", "it is older than the oldest schema"),
@@ -20,5 +19,4 @@ KNOWN_FAILURES = {
     "pro/76114-3767684b": ("player 2: minerals_given to 6:00", "too few of the emulated Probes mine"),
     "pro/76114-d2becf2e": ("player 1: births_matched to 6:00", f"{_QUICK_TAPS} shift the queue of SCVs"),
     "pro/80188-8d96817c": ("player 2: type_error", f"{_QUICK_TAPS} add up over 36 minutes"),
-    "pro/93333-964b0f6d": ("player 2: type_error", "errors in warp-ins and Archons add up over 56 minutes"),
 }

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
+from sc2harness.emulator.placement import nearest_free
 from sc2harness.emulator.protocol import UnitLost
 from sc2harness.emulator.race import RaceRules
 from sc2harness.emulator.world import Building, Place, Request, distance
@@ -22,7 +23,7 @@ class _WarpIn:
     product: str
     x: float
     y: float
-    loop: int
+    order: Order
 
 
 class Protoss(RaceRules):
@@ -123,18 +124,44 @@ class Protoss(RaceRules):
                 self._cooling[gate] = rules[f"warp_cooldown.{product}"], order.loop
             world.bank.pay(price)
             world.supply_used += supply
-            self._warping.append(unit := _WarpIn(product, place.x, place.y, order.loop))
+            at = self._fit(product, place, self._warping) or complex(place.x, place.y)
+            self._warping.append(unit := _WarpIn(product, at.real, at.imag, order))
             loops = rules["slow_warp_in_loops" if self._is_slow(place) else "warp_in_loops"]
             world.agenda.at(order.loop + round(loops), partial(self._arrive, unit))
             return True
 
         return Request(order, grant, price, supply, lambda: any(self._cooldown(gate) <= 0 for gate in gates))
 
+    def _radius(self, product: str) -> float:
+        rules = self.world.rules
+        return rules.get(f"warp_in_spacing.{product}", rules["warp_in_spacing"])
+
+    def _fit(self, product: str, place: Place, units: list[_WarpIn]) -> complex | None:
+        """The game moves a warp-in off the units that it would overlap, by up to its own radius."""
+        others = [(complex(unit.x, unit.y), self._radius(unit.product)) for unit in units]
+        return nearest_free(complex(place.x, place.y), self._radius(product), others)
+
     def in_the_way(self, product: str, place: Place, since: int) -> bool:
         """Whether a warp-in that began after `since` leaves no room for the product at this place."""
-        rules = self.world.rules
-        spacing = rules.get(f"warp_in_spacing.{product}", rules["warp_in_spacing"])
-        return any(unit.loop > since and distance(unit, place) < spacing for unit in self._warping)
+        if self._fit(product, place, self._warping) is not None:
+            return False
+        return (
+            self._fit(product, place, [unit for unit in self._warping if unit.order.loop <= since])
+            is not None
+        )
+
+    def withdraw(self, order: Order) -> bool:
+        unit = next((unit for unit in self._warping if unit.order is order), None)
+        if unit:
+            self._end_warp_in(unit, refund=True)
+        return unit is not None
+
+    def _end_warp_in(self, unit: _WarpIn, refund: bool) -> None:
+        world = self.world
+        self._warping.remove(unit)
+        world.free_supply(world.supply_of(unit.product))
+        if refund:
+            world.bank.refund(world.price_of(unit.product))
 
     def arriving(self, unit_type: str) -> int:
         return sum(unit.product == unit_type for unit in self._warping)
@@ -196,10 +223,7 @@ class Protoss(RaceRules):
         if not event.finished:
             warping = [unit for unit in self._warping if unit.product == event.unit_type]
             if warping:
-                self._warping.remove(min(warping, key=lambda unit: distance(unit, event)))
-                world.free_supply(world.supply_of(event.unit_type))
-                if not event.killed:
-                    world.bank.refund(world.price_of(event.unit_type))
+                self._end_warp_in(min(warping, key=lambda unit: distance(unit, event)), not event.killed)
             return True
         if event.unit_type in _TEMPLARS and not event.killed:
             # How long templars walk before they merge cannot be known, but they die as their Archon appears.

@@ -31,6 +31,10 @@ class RaceRules:
         """How many units of this type are warping in, or about to hatch."""
         return 0
 
+    def withdraw(self, order: Order) -> bool:
+        """Undoes an order whose unit is still warping in. False for any other."""
+        return False
+
     def started(self, building: Building) -> None:
         pass
 

@@ -217,7 +217,9 @@ class Workers:
             cells = max(0, distance(worker, task.place) - (_REACH_CELLS if task.site else 0))
             worker.arrives_at += round(cells * rules["detour"] / rules["worker_speed"])
         if task.site:
-            self._start_shift(worker, task.site, worker.arrives_at + round(rules["first_trip_loops"]))
+            new_here = task.site.gas_left is None and task.site is not worker.last_site
+            trip = rules["first_trip_loops"] + new_here * rules["find_field_loops"]
+            self._start_shift(worker, task.site, worker.arrives_at + round(trip))
         elif not task.builds:
             self._world.agenda.at(worker.arrives_at, partial(self._arrive, worker, task, now))
 

@@ -2,18 +2,20 @@
 
 A unit that is selected, or dies, exists. When more of a type have shown themselves than we can have
 made, a refused order took effect after all. And players soon select their whole army, so when one of
-our soldiers stays unaccounted for, a doubtful order had no effect.
+our soldiers stays unaccounted for, a doubtful order had no effect. The same holds where its unit
+leaves no supply or Warp Gate for an order that the client checked.
 
 Only a guess is ever overturned. No unit is added without a refused order, and none is taken away if
 the client had checked its order, so a wrong rule still shows.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from operator import attrgetter
 
 from sc2harness.emulator.protocol import Setup, UnitLost, UnitsSeen
+from sc2harness.emulator.race import RaceRules
 from sc2harness.emulator.world import Request, World
 from sc2harness.emulator.zerg import PER_EGG
 from sc2harness.inference.referee import Reason, Referee
@@ -23,12 +25,13 @@ from sc2harness.unit_types import ARMY, COUNTED, base_type
 _REVIEW_LOOPS = 64
 _HALLUCINATION_LOOPS = 960
 _NEW_UNITS = ("train", "warp_in", "larva")
-_MAY_HAVE_WORKED = (Reason.UNAFFORDABLE, Reason.CROWDED, Reason.STAYED_UNCHANGED)
+_MAY_HAVE_WORKED = (Reason.UNAFFORDABLE, Reason.CROWDED, Reason.DISPROVED, Reason.STAYED_UNCHANGED)
 _MAY_HAVE_FAILED = (Reason.AFFORDABLE, Reason.STILL_POSSIBLE)
 
 
 @dataclass(slots=True)
 class _Press:
+    name: str
     request: Request
     lack: float
     """By how much our bank fell short of the price."""
@@ -41,9 +44,8 @@ def _is_warp_in(order: Order) -> bool:
 
 
 class Census:
-    def __init__(self, setup: Setup, world: World, referee: Referee, arriving: Callable[[str], int]) -> None:
-        """`arriving` counts the units of a type that can be selected although they are not yet made."""
-        self._world, self._referee, self._arriving = world, referee, arriving
+    def __init__(self, setup: Setup, world: World, referee: Referee, race: RaceRules) -> None:
+        self._world, self._referee, self._race = world, referee, race
         self._top_speed = world.rules["chrono_speed"] if setup.race == "Protoss" else 1
         self._types = {link: base_type(name) for link, name in setup.table.unit_links.items()}
         self._soldiers = {name for name in self._types.values() if name in ARMY}
@@ -70,8 +72,44 @@ class Census:
         if order.name == "Hallucination":
             self._hallucinations.append(order.loop)
         elif request and order.product and order.ability and order.ability.kind in _NEW_UNITS:
-            press = _Press(request, self._world.bank.lacks(request.price), self._earliest(order))
-            self._presses[base_type(order.product)].append(press)
+            if _is_warp_in(order) and self._referee.checked(order):
+                self._make_room(request)
+            name, lack = base_type(order.product), self._world.bank.lacks(request.price)
+            self._presses[name].append(_Press(name, request, lack, self._earliest(order)))
+
+    def _make_room(self, warp_in: Request) -> None:
+        """The client saw a free Warp Gate and enough supply. Where we see none, we guessed wrong."""
+        world, now = self._world, warp_in.order.loop
+        if warp_in.ready and not warp_in.ready():
+            self._withdraw(
+                press
+                for press in self._unproven()
+                if _is_warp_in(press.request.order)
+                and now < press.earliest + world.rules[f"warp_cooldown.{press.name}"]
+            )
+        while not world.has_room(warp_in.supply) and self._withdraw(self._unproven()):
+            pass
+
+    def _unproven(self) -> Iterator[_Press]:
+        """The guesses for each type of which some unit has yet to show itself."""
+        world = self._world
+        for name in self._presses:
+            if min(self._unshown(name), world.units[name]) + self._race.arriving(name) > 0:
+                yield from self._guesses(name, _MAY_HAVE_FAILED, world.agenda.now)
+
+    def _withdraw(self, presses: Iterable[_Press]) -> bool:
+        """Overturns the one that lacked the most money, if there is any."""
+        for press in sorted(presses, key=attrgetter("lack"), reverse=True):
+            count = PER_EGG.get(press.name, 1)
+            if self._race.withdraw(press.request.order):
+                self._referee.rule(press.request, Reason.DISPROVED)
+            elif self._world.units[press.name] >= count:
+                self._referee.rule(press.request, Reason.NEVER_SHOWED)
+                self._recount(press.name, -count)
+            else:
+                continue
+            return True
+        return False
 
     def seen(self, event: UnitsSeen) -> None:
         if not self._known.issuperset(event.unit_tags):
@@ -101,7 +139,7 @@ class Census:
 
     def _explained(self, name: str) -> bool:
         """Whether we have made, or are about to, as many as have shown themselves."""
-        spare, now = self._unshown(name) + self._arriving(name), self._world.agenda.now
+        spare, now = self._unshown(name) + self._race.arriving(name), self._world.agenda.now
         if spare >= 0:
             return True
         jobs = (job for building in self._world.buildings.values() for job in building.queue)
@@ -163,9 +201,7 @@ class Census:
                 continue
             since = self._missing_since.setdefault(name, now)
             many = self._unshown(name) > world.rules["few_unseen"] * count
-            if now - since < self._patience or many or world.units[name] < count:
+            if now - since < self._patience or many:
                 continue
-            if doubtful := self._guesses(name, _MAY_HAVE_FAILED, since):
-                self._referee.rule(max(doubtful, key=attrgetter("lack")).request, Reason.NEVER_SHOWED)
-                self._recount(name, -count)
+            if self._withdraw(self._guesses(name, _MAY_HAVE_FAILED, since)):
                 self._missing_since[name] = now - round(self._patience / 2)

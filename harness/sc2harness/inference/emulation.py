@@ -38,7 +38,7 @@ class Emulation(Simulation):
         self._estimate = bank = Estimate(world.agenda, world.bank, world.rules)
         self._presses = Presses(world, client, referee, bank)
         self._worker_tags = WorkerTags(setup, self._workers)
-        self._census = Census(setup, world, referee, race.arriving)
+        self._census = Census(setup, world, referee, race)
         self._eggs = EggWatch(setup, race, client, referee, bank) if isinstance(race, Zerg) else None
 
     @property

@@ -27,6 +27,7 @@ class Reason(Enum):
     UNAFFORDABLE = False, "it came hard on another's heels, and money, supply or energy was lacking"
     IMPOSSIBLE = False, "nothing that was selected could carry it out"
     CROWDED = False, "another unit had just begun to warp in at that place"
+    DISPROVED = False, "it would have left no Warp Gate or supply for a later order that the client checked"
     NEVER_SHOWED = False, "its unit was never selected, and never died"
     STAYED_UNCHANGED = False, "the unit stayed selected and did not morph"
 
@@ -67,6 +68,10 @@ class Referee:
         early = self.last_taken + self._client.delay - order.loop
         return self._rules.get(f"unchecked.{max(early, 0)}", 1)
 
+    def checked(self, order: Order) -> bool:
+        """Whether the client had seen every earlier order take effect when it sent this one."""
+        return self.last_taken <= self._client.saw_until(order)
+
     def affords(self, request: Request) -> bool:
         """Whether an order that came hard on another's heels probably took effect.
 
@@ -90,9 +95,9 @@ class Referee:
 
         `obstacle` is the reason to give if `grant` fails.
         """
-        order, seen = request.order, self._client.saw_until(request.order)
-        self._reconsider(order, seen)
-        checked = self.last_taken <= seen
+        order = request.order
+        self._reconsider(order, self._client.saw_until(order))
+        checked = self.checked(order)
         if not checked and not self.affords(request):
             reason = Reason.UNAFFORDABLE
         elif not grant():
