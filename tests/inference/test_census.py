@@ -36,6 +36,69 @@ def test_an_order_that_the_client_checked_is_never_withdrawn():
     assert marines(two_marines(gap=20), 9000) == 2
 
 
+def an_army_and_a_doubtful_marine(soldiers=8, minerals=100, bench=None):
+    """The first Marine has shown itself. The second is born at loop 809, and has not."""
+    bench = bench or two_marines(minerals)
+    bench.at(500)
+    army = [bench.see_new(500, "Marine", 1)[0]]
+    bench.order(500, "Stop", *army)
+    for _ in range(soldiers - 1):
+        bench.emulation._world.born("Marauder")
+        army.append(bench.new("Marauder"))
+    bench.see(500, *army)
+    return bench, army
+
+
+def gather(bench, loop, tags):
+    bench.see(loop, *tags)
+    bench.select(loop, *tags)
+
+
+@pytest.mark.parametrize(
+    ("change", "left"),
+    [({}, 1), ({"apart": 199}, 2), ({"soldiers": 7}, 2), ({"minerals": 180}, 2), ({"minerals": 179}, 1)],
+    ids=str,
+)
+def test_a_doubtful_soldier_that_is_twice_left_out_of_the_whole_army_is_withdrawn(change, left):
+    bench, army = an_army_and_a_doubtful_marine(change.get("soldiers", 8), change.get("minerals", 100))
+    gather(bench, 900, army)
+    assert bench.state.units["Marine"] == 2
+    gather(bench, 900 + change.get("apart", 200), army)
+    assert bench.state.units["Marine"] == left
+
+
+@pytest.mark.parametrize(("died", "left"), [(False, 2), (True, 1)])
+def test_the_whole_army_is_every_soldier_that_lives(died, left):
+    bench, army = an_army_and_a_doubtful_marine(soldiers=9)
+    if died:
+        bench.lose(600, army[-1])
+    for loop in (900, 1100):
+        gather(bench, loop, [*army[:-1], bench.hall])
+    assert bench.state.units["Marine"] == left
+
+
+def test_a_soldier_that_was_left_out_once_and_then_showed_counts_against_no_other():
+    bench, barracks = with_barracks(150)
+    for loop in (10, 12, 14):
+        bench.order(loop, "TrainMarine", barracks)
+    _, army = an_army_and_a_doubtful_marine(bench=bench)
+    gather(bench, 900, army)
+    army.append(bench.new("Marine"))
+    gather(bench, 950, army)
+    gather(bench, 1300, army)
+    assert bench.state.units["Marine"] == 3
+    for _ in range(2):
+        gather(bench, 1500, army)
+    assert bench.state.units["Marine"] == 2
+
+
+def test_a_recalled_group_is_not_the_whole_army():
+    bench, army = an_army_and_a_doubtful_marine()
+    for loop in (900, 1100):
+        bench.select(loop, *army)
+    assert bench.state.units["Marine"] == 2
+
+
 def test_soldiers_that_were_selected_stay():
     bench = two_marines()
     bench.see_new(900, "Marine", 2)

@@ -17,6 +17,4 @@ KNOWN_FAILURES = {
     "patches/38996-8d6a885b": ("player 1: upgrades_matched", "an upgrade ends that the game never finished"),
     "patches/47185-aceff659": ("player 1: type_error to 6:00", f"{_QUICK_TAPS} add Probes"),
     "pro/76114-3767684b": ("player 2: minerals_given to 6:00", "too few of the emulated Probes mine"),
-    "pro/76114-d2becf2e": ("player 1: births_matched to 6:00", f"{_QUICK_TAPS} shift the queue of SCVs"),
-    "pro/80188-8d96817c": ("player 2: type_error", f"{_QUICK_TAPS} add up over 36 minutes"),
 }

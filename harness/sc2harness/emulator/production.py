@@ -77,6 +77,11 @@ class Production:
             ends[ends.index(min(ends))] += job.loops_left
         return min(ends), -len(ends), building.has("TechLab"), len(building.queue)
 
+    def loops_left(self, building: Building) -> float:
+        """The work in its queue, boost aside."""
+        self._settle(building)
+        return sum(job.loops_left for job in building.queue)
+
     def request(self, order: Order) -> Request | None:
         world = self._world
         if order.ability and order.ability.kind == "research" and order.name not in world.constants.loops:

@@ -2,8 +2,7 @@
 
 A unit that is selected, or dies, exists. When more of a type have shown themselves than we can have
 made, a refused order took effect after all. And players soon select their whole army, so when one of
-our soldiers stays unaccounted for, a doubtful order had no effect. The same holds where its unit
-leaves no supply or Warp Gate for an order that the client checked.
+our soldiers stays unaccounted for, a doubtful order had no effect.
 
 Only a guess is ever overturned. No unit is added without a refused order, and none is taken away if
 the client had checked its order, so a wrong rule still shows.
@@ -12,9 +11,10 @@ the client had checked its order, so a wrong rule still shows.
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from math import inf
 from operator import attrgetter
 
-from sc2harness.emulator.protocol import Setup, UnitLost, UnitsSeen
+from sc2harness.emulator.protocol import SelectionChanged, Setup, UnitLost, UnitsSeen
 from sc2harness.emulator.race import RaceRules
 from sc2harness.emulator.world import Request, World
 from sc2harness.emulator.zerg import PER_EGG
@@ -22,6 +22,7 @@ from sc2harness.inference.referee import Reason, Referee
 from sc2harness.orders import Order
 from sc2harness.unit_types import ARMY, COUNTED, base_type
 
+_LACK = attrgetter("lack")
 _REVIEW_LOOPS = 64
 _HALLUCINATION_LOOPS = 960
 _NEW_UNITS = ("train", "warp_in", "larva")
@@ -30,7 +31,7 @@ _MAY_HAVE_FAILED = (Reason.AFFORDABLE, Reason.STILL_POSSIBLE)
 
 
 @dataclass(slots=True)
-class _Press:
+class Press:
     name: str
     request: Request
     lack: float
@@ -39,7 +40,7 @@ class _Press:
     """Before this loop its unit cannot show itself."""
 
 
-def _is_warp_in(order: Order) -> bool:
+def is_warp_in(order: Order) -> bool:
     return order.ability is not None and order.ability.kind == "warp_in"
 
 
@@ -50,20 +51,22 @@ class Census:
         self._types = {link: base_type(name) for link, name in setup.table.unit_links.items()}
         self._soldiers = {name for name in self._types.values() if name in ARMY}
         """Those that we would recognise in a selection. Workers and Overlords may never be selected."""
-        self._presses: dict[str, list[_Press]] = defaultdict(list)
+        self._presses: dict[str, list[Press]] = defaultdict(list)
         self._known = {unit.unit_tag for unit in setup.units}
         self._alone: dict[int, str] = {}
         """Units that were selected on their own. They may be the enemy's until they take an order."""
         self._shown: Counter[str] = Counter()
         self._missing_since: dict[str, int] = {}
+        self._army: set[int] = set()
+        """The living soldiers that have shown themselves."""
+        self._gathered_at = -1
+        self._left_out_at: dict[str, int] = {}
         self._hallucinations: list[int] = []
         self._patience = world.rules["unseen_loops"]
         self._review()
 
     def _earliest(self, order: Order) -> int:
-        return order.loop + (
-            0 if _is_warp_in(order) else round(self._world.loops_of(order) / self._top_speed)
-        )
+        return order.loop + (0 if is_warp_in(order) else round(self._world.loops_of(order) / self._top_speed))
 
     def ordered(self, order: Order, request: Request | None) -> None:
         """Call this before the order is judged."""
@@ -72,34 +75,24 @@ class Census:
         if order.name == "Hallucination":
             self._hallucinations.append(order.loop)
         elif request and order.product and order.ability and order.ability.kind in _NEW_UNITS:
-            if _is_warp_in(order) and self._referee.checked(order):
-                self._make_room(request)
             name, lack = base_type(order.product), self._world.bank.lacks(request.price)
-            self._presses[name].append(_Press(name, request, lack, self._earliest(order)))
+            self._presses[name].append(Press(name, request, lack, self._earliest(order)))
 
-    def _make_room(self, warp_in: Request) -> None:
-        """The client saw a free Warp Gate and enough supply. Where we see none, we guessed wrong."""
-        world, now = self._world, warp_in.order.loop
-        if warp_in.ready and not warp_in.ready():
-            self._withdraw(
-                press
-                for press in self._unproven()
-                if _is_warp_in(press.request.order)
-                and now < press.earliest + world.rules[f"warp_cooldown.{press.name}"]
-            )
-        while not world.has_room(warp_in.supply) and self._withdraw(self._unproven()):
-            pass
-
-    def _unproven(self) -> Iterator[_Press]:
+    def unproven(self) -> Iterator[Press]:
         """The guesses for each type of which some unit has yet to show itself."""
         world = self._world
         for name in self._presses:
             if min(self._unshown(name), world.units[name]) + self._race.arriving(name) > 0:
                 yield from self._guesses(name, _MAY_HAVE_FAILED, world.agenda.now)
 
-    def _withdraw(self, presses: Iterable[_Press]) -> bool:
+    def weakest(self, name: str, since: float) -> Press | None:
+        """Of the guesses since then that an order for this type took effect, the one that lacked the most."""
+        guesses = self._guesses(base_type(name), _MAY_HAVE_FAILED, inf)
+        return max((press for press in guesses if press.request.order.loop > since), key=_LACK, default=None)
+
+    def withdraw(self, presses: Iterable[Press]) -> bool:
         """Overturns the one that lacked the most money, if there is any."""
-        for press in sorted(presses, key=attrgetter("lack"), reverse=True):
+        for press in sorted(presses, key=_LACK, reverse=True):
             count = PER_EGG.get(press.name, 1)
             if self._race.withdraw(press.request.order):
                 self._referee.rule(press.request, Reason.DISPROVED)
@@ -111,7 +104,26 @@ class Census:
             return True
         return False
 
+    def selected(self, event: SelectionChanged) -> None:
+        """A player who gathers every soldier that we know of has probably selected the whole army."""
+        rules, now, army = self._world.rules, event.loop, self._army
+        if now != self._gathered_at or not rules["whole_army"] <= len(army) <= len(event.unit_tags):
+            return
+        if not army.issubset(event.unit_tags):
+            return
+        for name, since in self._missing_since.items():
+            if self._unshown(name) < PER_EGG.get(name, 1):
+                continue
+            first = self._left_out_at.get(name, -1)
+            if first < since:
+                self._left_out_at[name] = now
+            elif now - first >= rules["left_out_loops"]:
+                guesses = self._guesses(name, _MAY_HAVE_FAILED, first)
+                self.withdraw(press for press in guesses if press.lack > -rules["left_out_spare"])
+
     def seen(self, event: UnitsSeen) -> None:
+        if len(event.unit_tags) > 1:
+            self._gathered_at = event.loop
         if not self._known.issuperset(event.unit_tags):
             for tag, link in zip(event.unit_tags, event.unit_links, strict=True):
                 if (name := self._types.get(link)) in COUNTED and len(event.unit_tags) > 1:
@@ -128,8 +140,9 @@ class Census:
             self._met(event.unit_tag, name)
         elif name in COUNTED and event.unit_tag in self._known:
             self._shown[name] -= 1  # It was seen as it warped in, and will never be made.
+        self._army.discard(event.unit_tag)
 
-    def _guesses(self, name: str, reasons: tuple[Reason, ...], until: float) -> list[_Press]:
+    def _guesses(self, name: str, reasons: tuple[Reason, ...], until: float) -> list[Press]:
         verdicts = self._referee.verdicts
         presses = (press for press in self._presses[name] if press.earliest <= until)
         return [press for press in presses if verdicts[press.request].reason in reasons]
@@ -152,6 +165,8 @@ class Census:
         now = self._world.agenda.now
         self._known.add(unit_tag)
         self._shown[name] += 1
+        if name in ARMY:
+            self._army.add(unit_tag)
         if self._unshown(name) < PER_EGG.get(name, 1) and name in self._missing_since:
             # This player can leave a real soldier alone for so long.
             self._patience = max(self._patience, now - self._missing_since.pop(name))
@@ -169,15 +184,15 @@ class Census:
         else:
             self._shown[name] -= 1
 
-    def _likeliest(self, presses: list[_Press]) -> _Press:
+    def _likeliest(self, presses: list[Press]) -> Press:
         """The one that was nearest to being affordable, and not long ago."""
         per_loop = self._world.rules["lack_per_loop_unseen"]
         return min(presses, key=lambda press: max(0, press.lack) - press.earliest * per_loop)
 
-    def _add(self, name: str, press: _Press) -> None:
+    def _add(self, name: str, press: Press) -> None:
         world, request, count = self._world, press.request, PER_EGG.get(name, 1)
         self._referee.rule(request, Reason.SHOWED_ITSELF)
-        if _is_warp_in(request.order) and world.agenda.now < press.earliest + world.rules["warp_in_loops"]:
+        if is_warp_in(request.order) and world.agenda.now < press.earliest + world.rules["warp_in_loops"]:
             request.grant()
         else:
             world.bank.pay_late(request.price)
@@ -203,5 +218,5 @@ class Census:
             many = self._unshown(name) > world.rules["few_unseen"] * count
             if now - since < self._patience or many:
                 continue
-            if self._withdraw(self._guesses(name, _MAY_HAVE_FAILED, since)):
+            if self.withdraw(self._guesses(name, _MAY_HAVE_FAILED, since)):
                 self._missing_since[name] = now - round(self._patience / 2)

@@ -13,6 +13,7 @@ from sc2harness.inference.client import Client
 from sc2harness.inference.eggs import EggWatch
 from sc2harness.inference.estimate import Estimate
 from sc2harness.inference.presses import Presses
+from sc2harness.inference.proofs import Proofs
 from sc2harness.inference.referee import Reason, Referee, Verdict
 from sc2harness.inference.worker_tags import WorkerTags
 from sc2harness.model import TargetPoint, TargetUnit
@@ -39,6 +40,7 @@ class Emulation(Simulation):
         self._presses = Presses(world, client, referee, bank)
         self._worker_tags = WorkerTags(setup, self._workers)
         self._census = Census(setup, world, referee, race)
+        self._proofs = Proofs(world, self._production, referee, self._census)
         self._eggs = EggWatch(setup, race, client, referee, bank) if isinstance(race, Zerg) else None
 
     @property
@@ -65,6 +67,7 @@ class Emulation(Simulation):
         self._client.ordered(order)
         self._presses.ordered(order)
         request = self._take(order)
+        self._proofs.ordered(order, request)
         self._census.ordered(order, request)
         if self._eggs and isinstance(request, Morph):
             self._eggs.judge(request)
@@ -82,6 +85,7 @@ class Emulation(Simulation):
 
     def _selected(self, event: protocol.SelectionChanged) -> None:
         self._client.selected(event)
+        self._census.selected(event)
         if self._eggs:
             self._eggs.selected(event)
 

@@ -27,7 +27,7 @@ class Reason(Enum):
     UNAFFORDABLE = False, "it came hard on another's heels, and money, supply or energy was lacking"
     IMPOSSIBLE = False, "nothing that was selected could carry it out"
     CROWDED = False, "another unit had just begun to warp in at that place"
-    DISPROVED = False, "it would have left no Warp Gate or supply for a later order that the client checked"
+    DISPROVED = False, "it would have stood in the way of a later order that the client checked"
     NEVER_SHOWED = False, "its unit was never selected, and never died"
     STAYED_UNCHANGED = False, "the unit stayed selected and did not morph"
 
