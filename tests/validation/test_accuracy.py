@@ -61,7 +61,7 @@ def test_the_reporting_half():
     results = validated(REPORTING)
     players = by_race(results)
     at_most = {
-        "unit error": (lambda all_: fmean(p.unit_error.mean for p in all_), (0.33, 0.6, 0.3)),
+        "unit error": (lambda all_: fmean(p.unit_error.mean for p in all_), (0.33, 0.5, 0.3)),
         "type error": (lambda all_: fmean(p.type_error.mean for p in all_), (1.2, 1.8, 0.65)),
         "births missed": (lambda all_: 1 - fmean(p.births_found for p in all_), (0.05, 0.08, 0.005)),
         "or invented": (lambda all_: 1 - fmean(p.births_matched for p in all_), (0.055, 0.09, 0.006)),
