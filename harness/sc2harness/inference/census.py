@@ -180,7 +180,7 @@ class Census:
             self._referee.rule(self._likeliest(withdrawn).request, Reason.SHOWED_ITSELF)
             self._recount(name, PER_EGG.get(name, 1))
         elif refused := self._guesses(name, _MAY_HAVE_WORKED, now):
-            self._add(name, self._likeliest(refused))
+            self._add(self._likeliest(refused))
         else:
             self._shown[name] -= 1
 
@@ -189,8 +189,9 @@ class Census:
         per_loop = self._world.rules["lack_per_loop_unseen"]
         return min(presses, key=lambda press: max(0, press.lack) - press.earliest * per_loop)
 
-    def _add(self, name: str, press: Press) -> None:
-        world, request, count = self._world, press.request, PER_EGG.get(name, 1)
+    def _add(self, press: Press) -> None:
+        world, request, name = self._world, press.request, press.name
+        count = PER_EGG.get(name, 1)
         self._referee.rule(request, Reason.SHOWED_ITSELF)
         if is_warp_in(request.order) and world.agenda.now < press.earliest + world.rules["warp_in_loops"]:
             request.grant()

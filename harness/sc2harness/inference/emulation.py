@@ -8,7 +8,7 @@ from sc2harness.emulator.protoss import Protoss
 from sc2harness.emulator.simulation import Simulation
 from sc2harness.emulator.world import Request
 from sc2harness.emulator.zerg import Morph, Zerg
-from sc2harness.inference.census import Census
+from sc2harness.inference.census import Census, is_warp_in
 from sc2harness.inference.client import Client
 from sc2harness.inference.eggs import EggWatch
 from sc2harness.inference.estimate import Estimate
@@ -71,7 +71,7 @@ class Emulation(Simulation):
         self._census.ordered(order, request)
         if self._eggs and isinstance(request, Morph):
             self._eggs.judge(request)
-        elif request and order.ability and order.ability.kind == "warp_in":
+        elif request and is_warp_in(order):
             self._referee.judge(request, partial(self._warp_in, request), Reason.CROWDED)
         elif request:
             self._referee.judge(request, request.grant)
