@@ -53,7 +53,7 @@ _VALUES = attrgetter(*(field.name for field in fields(Order)))
 def read_orders(replay: model.Replay, steps: list[Step]) -> list[Order]:
     """The players' orders in the game's order, as yet unnamed. `steps` are its tracked selections."""
     player_ids = replay.player_ids
-    next_step = iter(steps).__next__
+    steps_left = iter(steps)
     selections: dict[int, model.Tags] = {}
     commands: dict[int, model.Command] = {}
     targets: dict[int, model.Target | None] = {}
@@ -65,7 +65,7 @@ def read_orders(replay: model.Replay, steps: list[Step]) -> list[Order]:
             continue
         user_id = event.user_id
         if type(event) is GroupUpdate or type(event) is SelectionDelta:
-            step = next_step()
+            step = next(steps_left)
             if step.group == ACTIVE_SELECTION:
                 selections[user_id] = step.after
                 subgroups[user_id] = event.subgroup if type(event) is SelectionDelta else 0

@@ -20,6 +20,7 @@ _HALLUCINATED_LIKE = {
     "": ("Archon",),
 }
 """What a Sentry can feign, by the building that trains the real thing. None trains an Archon."""
+_APPEARANCES = (model.UnitBorn, model.UnitStarted)
 _SPAWN_CELLS = 6
 _HALLUCINATION_LOOPS = 960
 
@@ -44,10 +45,12 @@ class Unit:
 
     def type_at(self, loop: int) -> str:
         """The type at the end of `loop`; before the unit exists, its first type."""
-        return self.types[max(0, bisect_right(self.types, (loop + 1,)) - 1)][1]
+        types = self.types
+        return types[-1][1] if types[-1][0] <= loop else types[bisect_right(types, (loop + 1,), 1) - 1][1]
 
     def owner_at(self, loop: int) -> int:
-        return self.owners[max(0, bisect_right(self.owners, (loop + 1,)) - 1)][1]
+        owners = self.owners
+        return owners[-1][1] if owners[-1][0] <= loop else owners[bisect_right(owners, (loop + 1,), 1) - 1][1]
 
     def alive_at(self, loop: int) -> bool:
         return self.first_loop <= loop and (self.died_loop is None or loop < self.died_loop)
@@ -154,7 +157,7 @@ def read_truth(tracker_events: list[model.TrackerEvent]) -> Truth:
     truth = Truth()
     latest: dict[int, Unit] = {}
     for event in tracker_events:
-        if isinstance(event, model.UnitBorn | model.UnitStarted):
+        if isinstance(event, _APPEARANCES):
             latest[event.unit_tag] = born = _new_unit(event)
             truth.units.append(born)
             truth.lives.setdefault(event.unit_tag, []).append(born)

@@ -12,7 +12,7 @@ class Agenda:
         self._order = count()
 
     def at(self, loop: int, action: Callable[[], None]) -> None:
-        heappush(self._due, (max(loop, self.now), next(self._order), action))
+        heappush(self._due, (loop if loop > self.now else self.now, next(self._order), action))
 
     def after(self, loops: float, action: Callable[[], None]) -> None:
         self.at(self.now + round(loops), action)

@@ -28,6 +28,11 @@ class Account:
         self.mined += self.per_loop * (loop - self.since)
         self.per_loop, self.since = per_loop, loop
 
+    def pay(self, loop: int, amount: float) -> None:
+        if (lack := amount - self.balance(loop)) > 0:
+            self.corrected += lack
+        self.spent += amount
+
 
 class Bank:
     def __init__(self, agenda: Agenda, minerals: float) -> None:
@@ -53,9 +58,8 @@ class Bank:
 
     def pay_late(self, price: Price) -> None:
         """The game took this price some time ago. Overdrafts since then may already have made up for it."""
-        for account, amount, held in zip((self.minerals, self.gas), price, self.balances(), strict=True):
-            account.spent += amount
-            account.corrected += max(0, amount - held)
+        self.minerals.pay(self._agenda.now, price[0])
+        self.gas.pay(self._agenda.now, price[1])
 
     def refund(self, price: Price, share: float = 1) -> None:
         self.minerals.spent -= price[0] * share

@@ -22,29 +22,29 @@ def _pressed(
 ) -> list[protocol.Input]:
     """The player's selections and orders, woven back into the order of the game events."""
     users = player.user_ids
-    next_step = iter([step for step in steps if step.event.user_id in users]).__next__
-    next_order = iter([order for order in orders if order.user_id in users]).__next__
+    own_steps = iter([step for step in steps if step.event.user_id in users])
+    own_orders = iter([order for order in orders if order.user_id in users])
     cameras: dict[int, CameraMove] = {}
     commanding: set[int] = set()
     told: list[protocol.Input] = []
     for event in game_events:
+        if (user_id := event.user_id) not in users:
+            continue
         if type(event) is CameraMove:
             if event.x is not None:
-                cameras[event.user_id] = event
-        elif event.user_id not in users:
-            continue
+                cameras[user_id] = event
         elif type(event) is GroupUpdate or type(event) is SelectionDelta:
-            step = next_step()
+            step = next(own_steps)
             if type(event) is SelectionDelta and (tags := event.unit_tags):
-                masked, view = step.masked, cameras.get(event.user_id)
-                again = () if set(tags).isdisjoint(masked) else tuple([tag for tag in tags if tag in masked])
+                masked, view = set(step.masked), cameras.get(user_id)
+                again = tuple(filter(masked.__contains__, tags))
                 camera = (view.x or 0, view.y or 0) if view else None
                 told.append(protocol.UnitsSeen(event.loop, tags, event.unit_links, again, camera))
             if step.group == ACTIVE_SELECTION and step.after != step.before:
-                told.append(protocol.SelectionChanged(event.loop, event.user_id, step.after))
-        elif type(event) is Command or (type(event) is CommandRepeat and event.user_id in commanding):
-            commanding.add(event.user_id)
-            told.append(next_order())
+                told.append(protocol.SelectionChanged(event.loop, user_id, step.after))
+        elif type(event) is Command or (type(event) is CommandRepeat and user_id in commanding):
+            commanding.add(user_id)
+            told.append(next(own_orders))
     return told
 
 

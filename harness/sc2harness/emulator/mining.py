@@ -1,7 +1,9 @@
 """Income, from how many workers are at each base and geyser."""
 
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from functools import partial
+from operator import attrgetter
 from statistics import fmean
 
 from sc2harness.clock import LOOPS_PER_MINUTE
@@ -39,12 +41,15 @@ class Site:
 
 def _bases(fields: list[StartingUnit]) -> list[list[StartingUnit]]:
     left = {unit.unit_tag: unit for unit in fields}
+    by_x = sorted(fields, key=attrgetter("x"))
+    xs = [unit.x for unit in by_x]
     bases = []
     while left:
         base = [left.popitem()[1]]
         for unit in base:
-            beside = [other for other in left.values() if -_BASE_CELLS <= other.x - unit.x <= _BASE_CELLS]
-            base += [left.pop(other.unit_tag) for other in beside if distance(unit, other) <= _BASE_CELLS]
+            for other in by_x[bisect_left(xs, unit.x - _BASE_CELLS) : bisect_right(xs, unit.x + _BASE_CELLS)]:
+                if other.unit_tag in left and distance(unit, other) <= _BASE_CELLS:
+                    base.append(left.pop(other.unit_tag))
         bases.append(base)
     return bases[::-1]
 

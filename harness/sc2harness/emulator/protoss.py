@@ -43,23 +43,22 @@ class Protoss(RaceRules):
             self.finished(building)
 
     def ordered(self, order: Order) -> Request | None:
-        if order.name == "ChronoBoost" and isinstance(order.target, TargetUnit):
-            return self._boost(order, order.target)
-        if (
-            order.ability
-            and order.ability.kind == "warp_in"
-            and isinstance(order.target, TargetPoint | TargetUnit)
-        ):
-            return self._warp_in(order, order.target)
-        if order.name == "StrategicRecall":
+        if order.ability is None:
+            return None
+        name, target = order.ability.name, order.target
+        if name == "ChronoBoost" and isinstance(target, TargetUnit):
+            return self._boost(order, target)
+        if order.ability.kind == "warp_in" and isinstance(target, TargetPoint | TargetUnit):
+            return self._warp_in(order, target)
+        if name == "StrategicRecall":
             nexuses = [b for b in self.world.selected(order.selection) if b.family == "Nexus" and b.finished]
             if not order.repeat:
                 return self.world.cast(order, nexuses, self.world.rules["ability_energy"], lambda: None)
-        elif order.name == "MorphMothership" and not order.repeat:
+        elif name == "MorphMothership" and not order.repeat:
             self._morph_core(order)
-        elif order.name == "MorphToWarpPrismPhasing":
+        elif name == "MorphToWarpPrismPhasing":
             self._phased.update(order.selection)
-        elif order.name == "MorphToWarpPrism":
+        elif name == "MorphToWarpPrism":
             self._phased.difference_update(order.selection)
         return None
 

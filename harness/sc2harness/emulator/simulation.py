@@ -17,6 +17,7 @@ from sc2harness.orders import Order
 from sc2harness.unit_types import COUNTED, TOWN_HALLS, WORKERS, base_type
 
 _RACES = {"Terran": Terran, "Protoss": Protoss, "Zerg": Zerg}
+_RALLIES = ("Smart", "RallyWorkers")
 _CANCELS = {
     "CancelLast": ("train", "research"),
     "CancelSlot": ("train", "research"),
@@ -49,14 +50,14 @@ class Simulation:
         }
 
     def advance(self, loop: int, inputs: Sequence[protocol.Input]) -> protocol.State:
-        world, run_to, handlers = self._world, self._world.agenda.run_to, self._handlers
+        world, agenda, handlers = self._world, self._world.agenda, self._handlers
         bank = None
         for event in inputs:
-            run_to(event.loop)
+            agenda.run_to(event.loop)
             if event.loop == loop and bank is None:
                 bank = world.bank.balances()
             handlers[type(event)](event)
-        run_to(loop)
+        agenda.run_to(loop)
         # The game's own figure for a loop is from before that loop's orders.
         minerals, gas = bank or world.bank.balances()
         births, upgrades, world.births, world.upgrades = world.births, world.upgrades, [], []
@@ -78,18 +79,17 @@ class Simulation:
 
     def _take(self, order: Order) -> Request | None:
         """Carries out what the game never refuses, and returns anything else."""
-        kind, name = order.ability.kind if order.ability else None, order.name
-        if kind == "build" and order.ability and order.ability.caster in WORKERS:
-            return self._construction.request(order)
-        if kind in ("train", "research") or (kind == "building_morph" and order.product in MORPHS_FROM):
-            return self._production.request(order)
-        if name in _CANCELS:
+        if ability := order.ability:
+            kind = ability.kind
+            if kind == "build" and ability.caster in WORKERS:
+                return self._construction.request(order)
+            if kind in ("train", "research") or (kind == "building_morph" and ability.product in MORPHS_FROM):
+                return self._production.request(order)
+        if (name := order.name) in _CANCELS:
             self._production.cancel(order, _CANCELS[name])
         elif name:
             self._workers.ordered(order)
-            if name in ("Smart", "RallyWorkers") and not self._world.buildings.keys().isdisjoint(
-                order.selection
-            ):
+            if name in _RALLIES and not self._world.buildings.keys().isdisjoint(order.selection):
                 self._rally(order)
         return self._race.ordered(order)
 

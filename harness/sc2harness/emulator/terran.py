@@ -25,23 +25,23 @@ class Terran(RaceRules):
         self._repair_paid_until: dict[Worker, float] = {}
 
     def ordered(self, order: Order) -> Request | None:
-        world, target = self.world, order.target
-        if order.name in _ORBITAL_ABILITIES:
+        world, name, target = self.world, order.name, order.target
+        if name in _ORBITAL_ABILITIES:
             orbitals = [b for b in world.selected(order.selection) if b.unit_type == "OrbitalCommand"]
             depot = world.buildings.get(target.unit_tag) if isinstance(target, TargetUnit) else None
-            if order.name != "SupplyDrop" or (depot and not depot.extra_supply):
+            if name != "SupplyDrop" or (depot and not depot.extra_supply):
                 return world.cast(
                     order, orbitals, world.rules["ability_energy"], partial(self._call_down, order, depot)
                 )
-        elif order.name == "ArmNuke" and not order.repeat:
+        elif name == "ArmNuke" and not order.repeat:
             world.bank.pay(world.price_of("Nuke"))
-        elif order.name == "Repair" and isinstance(target, TargetUnit):
+        elif name == "Repair" and isinstance(target, TargetUnit):
             self._repair(order, base_type(self.setup.table.unit_links.get(target.unit_link, "")))
         elif order.ability and order.ability.kind == "add_on":
             return Request(order, partial(self._plan_add_on, order), world.price_of(order.product or ""))
-        elif order.name in _FLIGHT and not order.queued:
+        elif name in _FLIGHT and not order.queued and not world.buildings.keys().isdisjoint(order.selection):
             fliers = [b for b in world.selected(order.selection) if b.flying]
-            if order.name == "Land" and order.ability and isinstance(target, TargetPoint):
+            if name == "Land" and order.ability and isinstance(target, TargetPoint):
                 fliers = self._send([b for b in fliers if b.family == order.ability.caster], target)
             for flier in fliers:
                 self._drop_plan(flier)

@@ -161,7 +161,7 @@ class World:
     def supply_cap(self) -> float:
         overlords = self.units.get("Overlord", 0) + self.units.get("Overseer", 0) + self.cocooned_overlords
         made = self._building_supply + overlords * self.rules["supply_per_depot"]
-        return min(made, self.rules["max_supply"])
+        return made if made <= (limit := self.rules["max_supply"]) else limit
 
     def has_room(self, supply: float) -> bool:
         return supply <= 0 or self.supply_used + supply <= self.supply_cap

@@ -71,12 +71,12 @@ class Zerg(RaceRules):
         ability, target = order.ability, order.target
         if ability and ability.kind in ("larva", "morph"):
             return self._morph(order)
-        if order.name == "InjectLarva" and isinstance(target, TargetUnit):
+        if (name := order.name) == "InjectLarva" and isinstance(target, TargetUnit):
             if hatchery := self.world.buildings.get(target.unit_tag):
                 self._larvae.inject(hatchery)
-        elif order.name in ("CancelEgg", "CancelEggSlot", "CancelMorph"):
+        elif name in ("CancelEgg", "CancelEggSlot", "CancelMorph"):
             self._cancel(order)
-        elif target and order.name == "Smart" and self.eggs:
+        elif target and name == "Smart" and self.eggs:
             for egg in filter(None, map(self.eggs.get, order.selection)):
                 if not order.queued or egg.rally is None or isinstance(target, TargetUnit):
                     egg.rally = target

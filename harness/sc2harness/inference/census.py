@@ -72,10 +72,10 @@ class Census:
         """Call this before the order is judged."""
         if self._alone and len(order.selection) == 1 and order.selection[0] in self._alone:
             self._met(order.selection[0], self._alone.pop(order.selection[0]))
-        if order.name == "Hallucination":
+        if (ability := order.ability) and ability.name == "Hallucination":
             self._hallucinations.append(order.loop)
-        elif request and order.product and order.ability and order.ability.kind in _NEW_UNITS:
-            name, lack = base_type(order.product), self._world.bank.lacks(request.price)
+        elif request and ability and ability.product and ability.kind in _NEW_UNITS:
+            name, lack = base_type(ability.product), self._world.bank.lacks(request.price)
             self._presses[name].append(Press(name, request, lack, self._earliest(order)))
 
     def unproven(self) -> Iterator[Press]:
@@ -106,10 +106,10 @@ class Census:
 
     def selected(self, event: SelectionChanged) -> None:
         """A player who gathers every soldier that we know of has probably selected the whole army."""
-        rules, now, army = self._world.rules, event.loop, self._army
-        if now != self._gathered_at or not rules["whole_army"] <= len(army) <= len(event.unit_tags):
+        if event.loop != self._gathered_at:
             return
-        if not army.issubset(event.unit_tags):
+        rules, now, army = self._world.rules, event.loop, self._army
+        if not rules["whole_army"] <= len(army) <= len(event.unit_tags) or army.difference(event.unit_tags):
             return
         for name, since in self._missing_since.items():
             if self._unshown(name) < PER_EGG.get(name, 1):
@@ -126,10 +126,11 @@ class Census:
             self._gathered_at = event.loop
         if not self._known.issuperset(event.unit_tags):
             for tag, link in zip(event.unit_tags, event.unit_links, strict=True):
-                if (name := self._types.get(link)) in COUNTED and len(event.unit_tags) > 1:
-                    self._met(tag, name)
-                elif name in COUNTED:
-                    self._alone[tag] = name
+                if tag not in self._known and (name := self._types.get(link)) in COUNTED:
+                    if len(event.unit_tags) > 1:
+                        self._met(tag, name)
+                    else:
+                        self._alone[tag] = name
 
     def gained(self, unit_tag: int) -> None:
         self._known.add(unit_tag)
@@ -211,12 +212,12 @@ class Census:
         world, now = self._world, self._world.agenda.now
         world.agenda.after(_REVIEW_LOOPS, self._review)
         for name in filter(self._soldiers.__contains__, self._presses):
-            count = PER_EGG.get(name, 1)
-            if self._unshown(name) < count:
+            count, unshown = PER_EGG.get(name, 1), self._unshown(name)
+            if unshown < count:
                 self._missing_since.pop(name, None)
                 continue
             since = self._missing_since.setdefault(name, now)
-            many = self._unshown(name) > world.rules["few_unseen"] * count
+            many = unshown > world.rules["few_unseen"] * count
             if now - since < self._patience or many:
                 continue
             if self.withdraw(self._guesses(name, _MAY_HAVE_FAILED, since)):

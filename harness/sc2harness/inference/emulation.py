@@ -61,7 +61,8 @@ class Emulation(Simulation):
             super()._ordered(order)
         else:
             self._judge(order)
-        self._worker_tags.carried_out(order)
+        if order.ability and order.ability.kind == "build":
+            self._worker_tags.sent_to_build(order)
 
     def _judge(self, order: Order) -> None:
         self._client.ordered(order)

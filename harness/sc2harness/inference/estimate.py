@@ -27,7 +27,8 @@ class Belief:
 
     @property
     def variance(self) -> float:
-        return max(0, self.account.mined * self.drift - self.learnt)
+        variance = self.account.mined * self.drift - self.learnt
+        return variance if variance > 0 else 0
 
     def correct(self, loop: int, amount: float, narrowing: float = 0) -> None:
         self.account.corrected += max(amount, -self.account.balance(loop))

@@ -26,9 +26,10 @@ class Proofs:
 
     def ordered(self, order: Order, request: Request | None) -> None:
         """Call this before the order is judged."""
-        if not order.ability or not self._referee.checked(order):
+        ability = order.ability
+        if not ability or not (ability.product or ability.name == "Lift") or not self._referee.checked(order):
             return
-        world, kind = self._world, order.ability.kind
+        world, kind = self._world, ability.kind
         if request and kind == "warp_in":
             self._free_gate(request)
             self._free_supply(request.supply)

@@ -40,14 +40,15 @@ class WorkerTags:
         if self._alone and not self._alone.keys().isdisjoint(order.selection):
             for tag in filter(self._alone.__contains__, order.selection):
                 self._pick(tag)
-        if not self._candidates.isdisjoint(order.selection):
+        if self._candidates and not self._candidates.isdisjoint(order.selection):
             for builder, given in list(self._builders.items()):
                 if not set(given.selection).isdisjoint(order.selection):
                     self._reconsider(builder, given, order)
             self._candidates = {tag for given in self._builders.values() for tag in given.selection}
 
-    def carried_out(self, order: Order) -> None:
-        if order.ability and order.ability.kind == "build" and len(order.selection) > 1:
+    def sent_to_build(self, order: Order) -> None:
+        """Call this after the order is carried out."""
+        if len(order.selection) > 1:
             for worker in self._workers.selected(order):
                 if worker.task and worker.task.builds and worker.left_at == order.loop:
                     self._builders[worker] = order

@@ -6,15 +6,22 @@ constant expressions that count from the byte `i`. After that they count from th
 among the eight possible ones.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
+from itertools import repeat
 from typing import Any, TypeAlias
 
 from sc2harness.reading.schemas import Shape
 
 Reader: TypeAlias = Callable[[bytes, int, int, int, Callable[[Any], None]], int]
 """Takes data, a byte index, loop, user id and a sink for the built value; returns the next unread byte."""
+
+_SET_BITS = [[bit for bit in range(8) if byte >> bit & 1] for byte in range(256)]
+
+
+def _byte(ahead: int) -> str:
+    return f"d[i+{ahead}]" if ahead else "d[i]"
 
 
 def _expression(bits: int, offset: int) -> str:
@@ -24,7 +31,7 @@ def _expression(bits: int, offset: int) -> str:
     while bits:
         taken = min(bits, 8 - offset)
         bits -= taken
-        term = f"d[i+{byte}]" if byte else "d[i]"
+        term = _byte(byte)
         if offset:
             term = f"({term}>>{offset})"
         if offset + taken < 8:
@@ -53,15 +60,15 @@ def read_positions(data: bytes, position: int, length: int) -> tuple[int, ...]:
         for first in range(start, start + left, 8):
             width = min(8, left)
             left -= width
-            byte = piece >> left
-            found += [first + bit for bit in range(width) if byte >> bit & 1]
+            for bit in _SET_BITS[piece >> left & (1 << width) - 1]:
+                found.append(first + bit)
     return tuple(found)
 
 
 class _Compiler:
     def __init__(self, offset: int) -> None:
         self.lines: list[str] = []
-        self.names: dict[str, Any] = {"read_positions": read_positions}
+        self.names: dict[str, Any] = {"read_positions": read_positions, "repeat": repeat}
         self.in_bytes = True
         """Whether the generated code counts from `i`, and not from `p`."""
         self.ahead = offset
@@ -75,8 +82,10 @@ class _Compiler:
     def block(self, opening: str) -> Iterator[None]:
         self.emit(opening)
         self.depth += 1
-        self.emit("pass")
+        opened = len(self.lines)
         yield
+        if len(self.lines) == opened:
+            self.emit("pass")
         self.depth -= 1
 
     def fresh(self) -> str:
@@ -92,22 +101,28 @@ class _Compiler:
             self.emit(f"p = {self.position()}")
         self.in_bytes, self.ahead = False, 0
 
+    def reader(self, bits: int) -> str:
+        """Source that looks up the function for an integer at the next bit."""
+        self.count_in_bits()
+        self.names[f"read{bits}"] = int_readers(bits)
+        return f"read{bits}[p&7]"
+
     def integer(self, shape: Shape, into: str | None) -> None:
         _, low, bits = shape
         if into:
-            if self.in_bytes:
-                value = _expression(bits, self.ahead)
-            elif bits == 1:
-                self.count_in_bits()
-                value = "d[p>>3]>>(p&7)&1"
-            else:
-                self.count_in_bits()
-                self.names[f"read{bits}"] = int_readers(bits)
-                value = f"read{bits}[p&7](d, p>>3)"
+            value = _expression(bits, self.ahead) if self.in_bytes else f"{self.reader(bits)}(d, p>>3)"
             value = f"({value}){low:+}" if low else value
             name, _, divisor = into.partition("/")
             self.emit(f"{name} = ({value})/{divisor}" if divisor else f"{name} = {value}")
         self.ahead += bits
+
+    def flag(self) -> str:
+        """Source that tests the next bit."""
+        if not self.in_bytes:
+            self.count_in_bits()
+        byte, bit = divmod(self.ahead, 8)
+        self.ahead += 1
+        return f"{_byte(byte)}&{1 << bit}" if self.in_bytes else "d[p>>3]>>(p&7)&1"
 
     def count(self, shape: Shape) -> str:
         name = self.fresh()
@@ -134,9 +149,14 @@ class _Compiler:
                 self.count_in_bits()
                 self.emit((f"{into} = read_positions(d, p, {size}); " if into else "") + f"p += {size}")
             case ("optional", part):
-                self.branches(("int", 0, 1), [(0, ("null",), {}), (1, part, wanted)])
+                self.branches([(f"if {self.flag()}:", part, wanted), ("else:", ("null",), {})])
             case ("choice", selector, parts):
-                self.branches(selector, [(tag, part, _below(wanted, name)) for name, tag, part in parts])
+                chosen = self.count(selector)
+                self.branches(
+                    (f"{'elif' if number else 'if'} {chosen} == {tag}:", part, _below(wanted, name))
+                    for number, (name, tag, part) in enumerate(parts)
+                )
+                self.emit("else: raise ValueError('a choice that the schema does not have')")
             case ("struct", parts):
                 for name, _, part in parts:
                     self.value(part, wanted if name == "__parent" else _below(wanted, name))
@@ -145,31 +165,35 @@ class _Compiler:
             case _:
                 assert shape == ("null",), shape
 
-    def branches(self, selector: Shape, parts: list[tuple[int, Shape, dict[str, str]]]) -> None:
-        chosen = self.count(selector)
+    def branches(self, parts: Iterable[tuple[str, Shape, dict[str, str]]]) -> None:
+        """Each part comes with the line that opens its branch."""
         start, ends = (self.in_bytes, self.ahead), []
-        for number, (tag, part, wanted) in enumerate(parts):
+        for opening, part, wanted in parts:
             self.in_bytes, self.ahead = start
-            with self.block(f"{'elif' if number else 'if'} {chosen} == {tag}:"):
+            with self.block(opening):
                 self.value(part, wanted)
                 ends.append((len(self.lines), self.in_bytes, self.ahead, self.position()))
                 self.emit("")
-        self.emit("else: raise ValueError('a choice that the schema does not have')")
         # Each branch's last line brings it to where the code after them all counts from.
         least = min(ahead for _, _, ahead, _ in ends)
         self.in_bytes = all(in_bytes and (ahead - least) % 8 == 0 for _, in_bytes, ahead, _ in ends)
         self.ahead = least if self.in_bytes else 0
         for line, _, ahead, position in ends:
-            if not self.in_bytes:
-                self.lines[line] += f"p = {position}"
-            elif ahead > least:
-                self.lines[line] += f"i += {(ahead - least) // 8}"
+            if self.in_bytes:
+                self.lines[line] += f"i += {(ahead - least) // 8}" if ahead > least else "pass"
+            else:
+                self.lines[line] += f"p = {position}" if position != "p+0" else "pass"
 
     def array(self, size: str, part: Shape, wanted: dict[str, str]) -> None:
         """Each wanted path below an array gives a list, with one entry per element."""
         self.count_in_bits()
         if part[0] == "int" and not wanted:
             self.emit(f"p += {size}*{part[2]}")
+            return
+        if part == ("int", 0, 32):
+            # Unit tags. Each begins at the same place within its byte, so one function reads them all.
+            self.emit(f"i = p>>3; p += {size}*32")
+            self.emit(f"{wanted['']} = [*map({self.reader(32)}, repeat(d), range(i, p>>3, 4))]")
             return
         items = {path: self.fresh() for path in wanted}
         for name in wanted.values():

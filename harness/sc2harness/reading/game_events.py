@@ -1,6 +1,7 @@
 """Decodes `replay.game.events` into the model's events."""
 
 from collections.abc import Callable, Container
+from functools import cache
 from typing import Any
 
 from sc2harness import model
@@ -141,6 +142,7 @@ def decode_game_events(
     resumes: list[int] = []
     shapes = {event_id: (name, shape) for event_id, name, shape in schema}
 
+    @cache
     def reader_for(event_id: int, user_id: int) -> Reader:
         if event_id not in shapes:
             raise ValueError(f"an event of unknown type {event_id}")
@@ -149,7 +151,7 @@ def decode_game_events(
         reader = compile_reader(shape, _BODY_OFFSET, *(_SKIP if unwanted else _RECIPES.get(name, _SKIP)))
         return _diverted(reader, resumes.append) if name == _RESUME else reader
 
-    readers: list[Reader | None] = [None] * 4096
+    readers: list[list[Reader | None]] = [[None] * 256 for _ in range(256)]
     events: list[model.GameEvent] = []
     keep, size = events.append, len(data)
     at = start = loop = 0
@@ -165,11 +167,10 @@ def decode_game_events(
                 at += byte & 3
                 loop += byte >> 2 << 8 * (byte & 3) | int.from_bytes(data[start + 1 : at + 1])
             byte = data[at + 1]
-            opening = byte << 4 | data[at + 2] & 15
-            reader = readers[opening]
-            if reader is None:
-                readers[opening] = reader = reader_for(byte >> 5 << 4 | opening & 15, byte & 31)
-            at = reader(data, at + 2, loop, byte & 31, keep)
+            at += 2
+            if (reader := readers[byte][data[at]]) is None:
+                reader = readers[byte][data[at]] = reader_for(byte >> 5 << 4 | data[at] & 15, byte & 31)
+            at = reader(data, at, loop, byte & 31, keep)
         if at > size:
             raise IndexError
     except IndexError:

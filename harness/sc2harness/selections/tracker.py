@@ -7,6 +7,7 @@ here knows of deaths: the game itself sends every removal. `docs/selections.md` 
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import compress
 
 from sc2harness.model import (
     ACTIVE_SELECTION,
@@ -40,8 +41,11 @@ def apply_mask(tags: Tags, mask: Mask | None) -> Tags:
     keep = mask.kind == "ZeroIndices"
     if not mask.positions:
         return () if keep else tags
-    positions = set(mask.positions)
-    return tuple([tag for position, tag in enumerate(tags) if (position in positions) is keep])
+    flags = [not keep] * len(tags)
+    for position in mask.positions:
+        if 0 <= position < len(flags):
+            flags[position] = keep
+    return tuple(compress(tags, flags))
 
 
 def _merge(tags: Tags, added: Tags) -> Tags:
@@ -65,7 +69,7 @@ def track_selections(game_events: Iterable[GameEvent]) -> list[Step]:
             lists, group = users[event.user_id], event.group
             masked = lists[group]
             if event.action is _RECALL:
-                group, after = ACTIVE_SELECTION, apply_mask(masked, event.mask)
+                group, after = ACTIVE_SELECTION, apply_mask(masked, event.mask) if event.mask else masked
             elif event.action in _SETS:
                 after = lists[ACTIVE_SELECTION]
             elif event.action is _CLEAR:

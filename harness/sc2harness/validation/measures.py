@@ -53,9 +53,8 @@ def read_actual(truth: Truth, player_id: int, until: int) -> Actual:
     changes: list[tuple[int, str, int]] = []
     births = []
     for unit in truth.units:
-        if base_type(unit.types[0][1]) not in COUNTED or (
-            unit.owners[0][1] != player_id and not unit.owners[1:]
-        ):
+        foreign = unit.owners[0][1] != player_id and len(unit.owners) == 1
+        if foreign or base_type(unit.types[0][1]) not in COUNTED:
             continue
         current, had_been = None, set[str | None]()
         for loop, name in _history(unit, player_id):

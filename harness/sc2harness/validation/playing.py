@@ -4,7 +4,6 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from numbers import Integral
-from operator import attrgetter
 from typing import TypeAlias
 
 from sc2harness.emulator.protocol import Declaration, EmulatorFactory, Finished, Input, Position, Setup, State
@@ -15,7 +14,6 @@ from sc2harness.unit_types import COUNTED
 Turn: TypeAlias = tuple[int, list[Input]]
 """A loop to play to, and what to tell the emulator first."""
 
-_LOOP = attrgetter("loop")
 _LARGEST = 10**9
 
 
@@ -109,7 +107,7 @@ def _own_copy(setup: Setup) -> Setup:
 
 def in_turns(inputs: list[Input], loops: Iterable[int]) -> Iterator[Turn]:
     """Each loop, with the inputs that are due by then."""
-    told, times = 0, list(map(_LOOP, inputs))
+    told, times = 0, [event.loop for event in inputs]
     for loop in loops:
         due = bisect_right(times, loop, told)
         yield loop, inputs[told:due]
