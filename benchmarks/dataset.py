@@ -1,9 +1,10 @@
 """Speed, scaling and memory of `sc2harness validate`, in one run. For Linux and macOS, on an idle machine.
 
-    python benchmarks/dataset.py replays/pro replays/recent replays/aiarena [--every N]
+    python benchmarks/dataset.py replays/pro replays/recent replays/aiarena [--every N] [--rounds N]
 
 Each figure is of the whole command: start-up, workers and JSON output. Ten times the games are ten
-copies of a tenth of them, so that only their number differs. Exits with 1 if a target is missed.
+copies of a tenth of them, so that only their number differs. A machine's speed wanders, so s2protocol and
+`validate` take turns, and the quickest time of each counts. Exits with 1 if a target is missed.
 """
 
 import argparse
@@ -24,12 +25,16 @@ import psutil
 MAXRSS_BYTES = 1 if sys.platform == "darwin" else 1024
 
 
-@dataclass
+@dataclass(order=True)
 class Cost:
     wall: float
     cpu: float
     largest_mb: float
     main_mb: float
+
+    @property
+    def spent(self):
+        return max(self.cpu, self.wall)
 
 
 def validate(paths, jobs):
@@ -69,6 +74,22 @@ def s2protocol_seconds(paths):
     return sum(seconds(with_s2protocol, path, sc2harness.load(path).schemas) for path in paths)
 
 
+def timed_round(paths, recent_paths):
+    timed = (
+        s2protocol_seconds(paths),
+        validate(paths, 1),
+        validate(paths, 2),
+        s2protocol_seconds(recent_paths),
+        validate(recent_paths, 1),
+    )
+    decoding, one, two, recent_decoding, recent = timed
+    print(
+        f"  this round: {decoding / one.spent:.2f} and {recent_decoding / recent.spent:.2f} times s2protocol; "
+        f"two jobs {one.wall / two.wall:.2f}"
+    )
+    return timed
+
+
 def replays(folder):
     if not (paths := sorted(folder.glob("*.SC2Replay"))):
         raise SystemExit(f"no replays in {folder}")
@@ -81,19 +102,19 @@ def main():
     parser.add_argument("recent", type=Path, help="another one, all of whose games are timed")
     parser.add_argument("bots", type=Path, help="a folder of bot games")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth game")
+    parser.add_argument("--rounds", type=int, default=3, metavar="N", help="time each side N times")
     options = parser.parse_args()
     paths = replays(options.pro)[:: options.every]
     bots = sorted(replays(options.bots), key=lambda path: -path.stat().st_size)[:: options.every]
     print(f"{len(paths)} games; Python {platform.python_version()}, {os.cpu_count()} cores")
 
     recent_paths = replays(options.recent)
-    recent, recent_decoding = validate(recent_paths, 1), s2protocol_seconds(recent_paths)
-    one, two = validate(paths, 1), validate(paths, 2)
+    rounds = [timed_round(paths, recent_paths) for _ in range(options.rounds)]
+    decoding, one, two, recent_decoding, recent = map(min, zip(*rounds, strict=True))
     few = validate(paths[::10], 2)
     with tempfile.TemporaryDirectory() as folder:
         many = validate(ten_copies(paths[::10], folder), 2)
     bot = validate(bots, 1)
-    decoding = s2protocol_seconds(paths)
 
     print(f"s2protocol, decoding only  {decoding:6.1f} s CPU; recent games {recent_decoding:.1f} s")
     runs = {
@@ -110,8 +131,8 @@ def main():
             f"largest process {cost.largest_mb:.0f} MB, main process {cost.main_mb:.0f} MB"
         )
     targets = [
-        ("speed against s2protocol's decoding", decoding / max(one.cpu, one.wall), "at least", 2.5),
-        ("the same on recent games", recent_decoding / max(recent.cpu, recent.wall), "at least", 2.5),
+        ("speed against s2protocol's decoding", decoding / one.spent, "at least", 2.5),
+        ("the same on recent games", recent_decoding / recent.spent, "at least", 2.5),
         ("speed of two jobs against one", one.wall / two.wall, "at least", 1.8),
         ("time at ten times the games", many.wall / few.wall, "at most", 11),
         ("largest process at ten times the games", many.largest_mb / few.largest_mb, "at most", 1.2),

@@ -87,7 +87,8 @@ class Truth:
     def owned_at(self, player_id: int, loop: int) -> list[Unit]:
         """The player's living units and buildings, finished or not."""
         self._require(player_id)
-        return [unit for unit in self.units if unit.alive_at(loop) and unit.owner_at(loop) == player_id]
+        begun = [unit for unit in self.units if unit.first_loop <= loop]
+        return [unit for unit in begun if unit.alive_at(loop) and unit.owner_at(loop) == player_id]
 
     def counted_at(self, player_id: int, loop: int) -> Counter[str]:
         """The player's finished workers, army units and Overlords, by base type."""

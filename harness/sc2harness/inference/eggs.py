@@ -79,9 +79,9 @@ class EggWatch:
 
     def seen(self, event: UnitsSeen) -> None:
         self._links_seen.update(event.unit_links)
+        seen_as, eggs = self._seen_as, self._zerg.eggs
         for tag, link in zip(event.unit_tags, event.unit_links, strict=True):
-            before, self._seen_as[tag] = self._seen_as.get(tag), link
-            egg = self._zerg.eggs.get(tag)
+            before, seen_as[tag], egg = seen_as.get(tag), link, eggs.get(tag)
             if before is None and tag in self._first_larvae and not self._morphs:
                 self._link_of["Larva"] = link  # Surer than the table.
             elif egg is None:

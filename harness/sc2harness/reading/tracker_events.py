@@ -43,7 +43,7 @@ def _born(
 
 def _stats(loop: int, player_id: int, *score: int) -> model.PlayerStats:
     minerals, gas, mineral_rate, gas_rate, workers = score[:5]
-    spent = [sum(score[first : first + 3]) for first in range(5, 23, 3)]
+    spent = [score[first] + score[first + 1] + score[first + 2] for first in range(5, 23, 3)]
     supply = score[23] / FOOD_SCALE, score[24] / FOOD_SCALE
     return model.PlayerStats(loop, player_id, minerals, gas, mineral_rate, gas_rate, workers, *supply, *spent)
 

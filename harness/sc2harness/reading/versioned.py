@@ -85,7 +85,7 @@ def read_value(data: bytes, at: int, depth: int = 0) -> tuple[Any, int]:
         return {number: value}, at
     items = []
     for _ in range(number):
-        value, at = read_value(data, at, depth + 1)
+        value, at = _int(data, at + 1) if data[at] == _INT else read_value(data, at, depth + 1)
         items.append(value)
     return items, at
 

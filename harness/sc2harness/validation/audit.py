@@ -7,7 +7,9 @@ close to the true bank with any income. But its books do not balance: it holds a
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import accumulate, pairwise
+from operator import attrgetter
 from statistics import median
 
 from sc2harness.emulator import protocol
@@ -17,6 +19,7 @@ from sc2harness.orders import Order
 from sc2harness.validation.playing import Prediction
 
 MINERALS, GAS = 0, 1
+_BALANCES = attrgetter("minerals"), attrgetter("gas")
 
 _QUIET_TICKS = 4
 """The income of a tick with a payment is the mean of this many quiet ticks on either side."""
@@ -56,33 +59,30 @@ class Audit:
         ticks: Sequence[int],
     ) -> None:
         self._loops = [0, *ticks]
+        self._tick_after = partial(bisect_right, self._loops)
         self._prices = defaultdict(float, {name: p[resource] for name, p in setup.constants.prices.items()})
         banks = [prediction.banks[loop] for loop in ticks]
         start = 0 if resource == GAS else setup.constants.rules["starting_minerals"]
         # A debt is money given, and paying it off is no income.
-        self._held = [start, *(max(0, bank.gas if resource == GAS else bank.minerals) for bank in banks)]
+        self._held = [start] + [held if held > 0 else 0 for held in map(_BALANCES[resource], banks)]
         self._busy = {1}
         """The ticks in which anything but mining may have moved the bank."""
         self._ordered: dict[int, list[float]] = defaultdict(list)
-        self._bought: dict[int, float] = defaultdict(float)
+        self._bought = [0.0] * (len(self._loops) + 1)
         self._enter(setup, inputs, prediction)
         income = self._income()
         markup = self._markup(income)
-        spent = accumulate(markup * self._bought[tick] for tick in range(len(self._loops)))
+        spent = accumulate([markup * bought for bought in self._bought[:-1]])
         self._turnover = [paid + held for paid, held in zip(spent, self._held, strict=True)]
-        unearned = (
+        self._unearned = [
             total - start - mined for total, mined in zip(self._turnover, accumulate(income), strict=True)
-        )
-        self._given = list(accumulate(unearned, max))
+        ]
 
     def share_given(self, until: int) -> float | None:
         """Of all that it had bought or still held by then."""
         tick = bisect_right(self._loops, until) - 1
         turnover = self._turnover[tick]
-        return round(self._given[tick] / turnover, 4) if turnover >= _LEAST_TURNOVER else None
-
-    def _tick_after(self, loop: int) -> int:
-        return bisect_right(self._loops, loop)
+        return round(max(self._unearned[: tick + 1]) / turnover, 4) if turnover >= _LEAST_TURNOVER else None
 
     def _enter(self, setup: protocol.Setup, inputs: Sequence[protocol.Input], prediction: Prediction) -> None:
         prices, step = self._prices, prediction.declaration.step
@@ -116,7 +116,7 @@ class Audit:
             self._bought[self._tick_after(loops[earlier - 1] if earlier else made.loop)] += price
 
     def _income(self) -> list[float]:
-        gains = [0, *(after - before for before, after in pairwise(self._held))]
+        gains = [0] + [after - before for before, after in pairwise(self._held)]
         quiet = [tick for tick, gain in enumerate(gains) if tick and gain >= 0 and tick not in self._busy]
         income = list(gains)
         for tick in set(range(1, len(gains))).difference(quiet):

@@ -42,11 +42,10 @@ def _history(unit: Unit, player_id: int) -> Iterator[tuple[int, str | None]]:
     finished = unit.finished_loop
     if finished is None or unit.hallucinated:
         return
-    for loop in sorted({finished, unit.died_loop or 0, *(loop for loop, _ in unit.types + unit.owners)}):
+    for loop in sorted({finished, unit.died_loop or 0, *dict(unit.types), *dict(unit.owners)}):
         if loop >= finished:
-            name = base_type(unit.type_at(loop))
-            counts = name in COUNTED and unit.alive_at(loop) and unit.owner_at(loop) == player_id
-            yield loop, name if counts else None
+            owned = unit.alive_at(loop) and unit.owner_at(loop) == player_id
+            yield loop, name if owned and (name := base_type(unit.type_at(loop))) in COUNTED else None
 
 
 def read_actual(truth: Truth, player_id: int, until: int) -> Actual:
@@ -56,18 +55,17 @@ def read_actual(truth: Truth, player_id: int, until: int) -> Actual:
         foreign = unit.owners[0][1] != player_id and len(unit.owners) == 1
         if foreign or base_type(unit.types[0][1]) not in COUNTED:
             continue
-        current, had_been = None, set[str | None]()
+        current: str | None = None
+        had_been = set()
         for loop, name in _history(unit, player_id):
             if name != current:
-                changes += [(loop, kind, step) for kind, step in ((current, -1), (name, 1)) if kind]
-                # Coming back from a cancelled morph, or from another owner, is no birth.
-                if (
-                    name
-                    and loop
-                    and name not in had_been
-                    and all(at != loop for at, _ in unit.owners[1:] or ())
-                ):
-                    births.append(Finished(loop, name))
+                if current:
+                    changes.append((loop, current, -1))
+                if name:
+                    changes.append((loop, name, 1))
+                    # Coming back from a cancelled morph, or from another owner, is no birth.
+                    if loop and name not in had_been and loop not in dict(unit.owners[1:]):
+                        births.append(Finished(loop, name))
                 current = name
                 had_been.add(name)
     changes.sort(reverse=True)

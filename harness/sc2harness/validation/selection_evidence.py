@@ -9,6 +9,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 from sc2harness.model import (
@@ -88,15 +89,19 @@ def orders_have_actors(orders: list[Order]) -> Outcome:
 
 def units_exist(steps: list[Step], truth: Truth) -> Outcome:
     """Every unit that enters a list, and so every actor of an order, is one that the tracker has seen."""
-    first_loops = {tag: lives[0].first_loop for tag, lives in truth.lives.items()}
-    first_loop = defaultdict[int, float](lambda: math.inf, first_loops).__getitem__
+    known: set[int] = set()
     checks, failures = 0, []
     for step in steps:
         event = step.event
         if type(event) is SelectionDelta and event.unit_tags:
             checks += 1
-            if max(map(first_loop, event.unit_tags)) > event.loop:
-                failures.append(_failure(step, (t for t in event.unit_tags if first_loop(t) > event.loop)))
+            if known.issuperset(event.unit_tags):
+                continue
+            for tag in event.unit_tags:
+                if tag in truth.lives and truth.lives[tag][0].first_loop <= event.loop:
+                    known.add(tag)
+            if unknown := [tag for tag in event.unit_tags if tag not in known]:
+                failures.append(_failure(step, unknown))
     return checks, failures
 
 
@@ -171,7 +176,7 @@ def larvae_were_selected(units: list[Unit], orders: list[Order], until: int) -> 
     eggs = [
         (loop, unit.unit_tag)
         for unit in units
-        for (_, old), (loop, new) in zip(unit.types, unit.types[1:], strict=False)
+        for (_, old), (loop, new) in pairwise(unit.types)
         if old == "Larva" and new == "Egg" and loop <= until
     ]
     selected: dict[int, list[Tags]] = {loop: [] for loop, _ in eggs}
@@ -204,17 +209,17 @@ def creators_were_selected(units: list[Unit], orders: list[Order], until: int) -
     failures = []
     for born in births.values():
         best = min((_unordered(born, loops) for loops in [{}, *given.values()]), key=len)
-        failures.extend(best)
+        failures += [Failure(loop, None, ACTIVE_SELECTION, (creator,)) for loop, creator in best]
     return sum(map(len, births.values())), failures
 
 
-def _unordered(births: list[tuple[int, int]], order_loops: dict[int, list[int]]) -> list[Failure]:
+def _unordered(births: list[tuple[int, int]], order_loops: dict[int, list[int]]) -> list[tuple[int, int]]:
     """The births left over when each takes up one earlier order that its creator was selected for."""
     taken: dict[int, int] = defaultdict(int)
-    failures = []
+    left = []
     for loop, creator in births:
-        if taken[creator] < bisect_right(order_loops.get(creator, ()), loop):
+        if creator in order_loops and taken[creator] < bisect_right(order_loops[creator], loop):
             taken[creator] += 1
         else:
-            failures.append(Failure(loop, None, ACTIVE_SELECTION, (creator,)))
-    return failures
+            left.append((loop, creator))
+    return left
