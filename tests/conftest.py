@@ -1,4 +1,5 @@
 import gc
+import os
 from functools import cache
 
 import pytest
@@ -23,6 +24,23 @@ settings.load_profile("quick")
 typer.testing._get_command = cache(typer.main.get_command)
 # At its usual pace the garbage collector takes a seventh of the time, nearly all on objects that stay.
 gc.set_threshold(100_000)
+
+
+class Backwards(pytest.Dir):
+    def collect(self):
+        return list(super().collect())[::-1]
+
+
+def pytest_collect_directory(path, parent):
+    """Every worker imports every file. Working from both ends, each finds half of them already compiled."""
+    if os.environ.get("PYTEST_XDIST_WORKER", "").endswith(tuple("13579")):
+        return Backwards.from_parent(parent, path=path)
+    return None
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.path)
 
 
 def pytest_runtest_teardown(item, nextitem):

@@ -43,6 +43,11 @@ def _body(module):
     return ast.parse(inspect.getsource(import_module(module))).body
 
 
+@cache
+def _imports(module):
+    return [node for node in ast.walk(ast.Module(_body(module), [])) if isinstance(node, ast.ImportFrom)]
+
+
 def _named(body):
     """Each definition of a module or a class, with its docstring."""
     for node, after in zip(body, [*body[1:], None], strict=True):
@@ -59,9 +64,8 @@ def _home(module, name):
     """The module that defines what `module` calls `name`; None for what is not ours."""
     if any(name == defined for defined, _, _ in _named(_body(module))):
         return module
-    for node in ast.walk(ast.Module(_body(module), [])):
-        ours = isinstance(node, ast.ImportFrom) and node.module.startswith("sc2harness")
-        if ours and name in (alias.name for alias in node.names):
+    for node in _imports(module):
+        if node.module.startswith("sc2harness") and name in (alias.name for alias in node.names):
             return _home(node.module, name)
     return None
 

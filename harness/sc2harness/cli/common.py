@@ -68,19 +68,19 @@ def one_game(path: Path) -> Source:
 
 def open_executor(jobs: int | None, time_limit: float, scheduler: str | None) -> "Executor":
     from sc2harness.dataset import InProcess, Processes
+    from sc2harness.dataset.cluster import Cluster
 
     limit = time_limit if 0 < time_limit < math.inf else None
     if scheduler is None:
         return InProcess() if jobs == 0 else Processes(jobs, limit)
     if jobs is not None:
         raise ConfigError("--jobs does not go with --scheduler: the cluster's own workers set the pace")
-    try:
-        from sc2harness.dataset.cluster import Cluster
-    except ImportError as error:
-        raise ConfigError(f"--scheduler needs the extra `dask` of sc2harness ({error})") from error
     # Dask logs a traceback for each failed reconnection. What matters reaches the user as our error.
     logging.disable(logging.ERROR)
-    return Cluster(scheduler, limit)
+    try:
+        return Cluster(scheduler, limit)
+    except ImportError as error:
+        raise ConfigError(f"--scheduler needs the extra `dask` of sc2harness ({error})") from error
 
 
 @contextmanager

@@ -25,6 +25,8 @@ _UNPUBLISHED_IN_2_0_8 = "SCameraSaveEvent"
 """Patch 2.0.8 kept the base build of 2.0.4, whose schema lacks this event. The next schema has it."""
 
 _FOLDER = Path(s2protocol.__file__).parent / "versions"
+_LOADED: dict[bytes, ModuleType] = {}
+"""By the content of their file. Three in four are copies of another."""
 
 
 class StreamError(Exception):
@@ -44,29 +46,32 @@ def published_builds() -> tuple[int, ...]:
 
 @cache
 def protocol(build: int) -> ModuleType:
-    spec = importlib.util.spec_from_file_location(f"protocol{build}", _FOLDER / f"protocol{build}.py")
-    assert spec and spec.loader
-    module = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
+    path = _FOLDER / f"protocol{build}.py"
+    if (content := path.read_bytes()) not in _LOADED:
+        spec = importlib.util.spec_from_file_location(path.stem, path)
+        assert spec and spec.loader
+        module = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(module)
+        _LOADED[content] = module
+    return _LOADED[content]
 
 
 @cache
-def _shape(build: int, type_id: int) -> Shape:
-    kind, args = protocol(build).typeinfos[type_id]
+def _shape(module: ModuleType, type_id: int) -> Shape:
+    kind, args = module.typeinfos[type_id]
     match kind := kind.removeprefix("_"):
         case "int":
             return (kind, *args[0])
         case "blob" | "bitarray":
             return (kind, ("int", *args[0]))
         case "optional":
-            return (kind, _shape(build, args[0]))
+            return (kind, _shape(module, args[0]))
         case "array":
-            return (kind, ("int", *args[0]), _shape(build, args[1]))
+            return (kind, ("int", *args[0]), _shape(module, args[1]))
         case "struct":
-            return (kind, tuple((name, tag, _shape(build, part)) for name, part, tag in args[0]))
+            return (kind, tuple((name, tag, _shape(module, part)) for name, part, tag in args[0]))
         case "choice":
-            parts = tuple((name, tag, _shape(build, part)) for tag, (name, part) in args[1].items())
+            parts = tuple((name, tag, _shape(module, part)) for tag, (name, part) in args[1].items())
             return (kind, ("int", *args[0]), parts)
     return (kind,)
 
@@ -74,11 +79,11 @@ def _shape(build: int, type_id: int) -> Shape:
 @cache
 def schema(build: int, name: str) -> Shape:
     """One stream's schema by s2protocol's name for it: a shape, or `EventShapes` for an event stream."""
-    found = getattr(protocol(build), name, None)
+    found = getattr(module := protocol(build), name, None)
     if isinstance(found, int):
-        return _shape(build, found)
+        return _shape(module, found)
     return tuple(
-        (event_id, event.rpartition(".")[2], _shape(build, type_id))
+        (event_id, event.rpartition(".")[2], _shape(module, type_id))
         for event_id, (type_id, event) in (found or {}).items()
     )
 

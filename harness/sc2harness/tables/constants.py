@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache, lru_cache
+from operator import attrgetter
 from typing import Literal
 
 from sc2harness.model import Expansion
@@ -44,6 +45,8 @@ class _Witness:
     table: Table
     base_build: int
     found: Measurement
+    remoteness: tuple[bool, bool, int]
+    """Whether it is thin, whether it is another table's, and how many builds away it is."""
 
     def patches(self) -> Sequence[Patch]:
         """Where balance changed within the build, the value tells on which side it was measured."""
@@ -83,11 +86,7 @@ def _measured(witness: _Witness, here: bool, patch: Patch) -> Constant:
 
 def _settle(key: Key, witnesses: list[_Witness], base_build: int, chosen: Table, patch: Patch) -> Constant:
     """The first of: a firm measurement that holds on this patch, an entry by hand, any other measurement."""
-
-    def remoteness(witness: _Witness) -> tuple[bool, bool, int]:
-        return not witness.found.firm, witness.table is not chosen, abs(witness.base_build - base_build)
-
-    witnesses = sorted(witnesses, key=remoteness)
+    witnesses = sorted(witnesses, key=attrgetter("remoteness"))
     for witness in witnesses:
         trusted = witness.found.firm and (witness.table is chosen or not patch.denies(witness.found))
         if trusted and witness.speaks_for(patch):
@@ -110,7 +109,9 @@ def constants_on(
     nearest = cache(lambda builds: min(builds, key=lambda build: abs(build - base_build)))
     for table in _lenders(chosen, patch, tables):
         for found in table.measurements:
-            witnesses[found.key].append(_Witness(table, nearest(found.base_builds), found))
+            build = nearest(found.base_builds)
+            remoteness = not found.firm, table is not chosen, abs(build - base_build)
+            witnesses[found.key].append(_Witness(table, build, found, remoteness))
     settled = {key: _settle(key, witnesses[key], base_build, chosen, patch) for key in sorted(witnesses)}
     for name, value in by_hand("fitted")["rules"].items():
         settled.setdefault(("rule", name), Constant("rule", name, (value,), "fitted", "chosen for accuracy"))

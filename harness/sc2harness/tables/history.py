@@ -43,7 +43,8 @@ class Patch:
     """All that holds on this patch, whichever patch brought it."""
 
     def denies(self, found: Measurement) -> bool:
-        return found.key in self.entries and self.entries[found.key].values != found.values
+        entry = self.entries.get(found.key)
+        return entry is not None and entry.values != found.values
 
 
 class _Change(msgspec.Struct, forbid_unknown_fields=True):

@@ -7,21 +7,19 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import matplotlib.style
 from markupsafe import Markup, escape
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.patches import PathPatch
-from matplotlib.path import Path
-from matplotlib.ticker import MaxNLocator
 
 from sc2harness.clock import LOOPS_PER_MINUTE, LOOPS_PER_SECOND, format_time
 from sc2harness.multitask import Role, Span, Timeline
 from sc2harness.multitask.timeline import held_longest
 from sc2harness.reports.terminal import safe
 from sc2harness.validation import Tolerance
+
+# matplotlib takes half a second to import, so that waits for the first chart.
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 # The palette of Okabe and Ito, made for colour-blind readers. The two lines also differ in weight.
 TRUE, EMULATED, BAND, DIVERGENCE = "#000000", "#D55E00", "#56B4E9", "#0072B2"
@@ -65,7 +63,10 @@ def role_name(role: Role | None) -> str:
 @contextmanager
 def _axes(
     title: str, unit: str, end_loop: int, width: float, height: float, margin: float = 0.66
-) -> Iterator[Axes]:
+) -> Iterator["Axes"]:
+    import matplotlib.style
+    from matplotlib.figure import Figure
+
     # The user's own matplotlibrc must not change a report.
     with matplotlib.style.context(["default", _STYLE]):
         figure = Figure(figsize=(width, height))
@@ -80,7 +81,9 @@ def _axes(
         yield axes
 
 
-def _svg(axes: Axes, title: str) -> Markup:
+def _svg(axes: "Axes", title: str) -> Markup:
+    from matplotlib.figure import Figure
+
     text, figure = io.StringIO(), axes.figure
     assert isinstance(figure, Figure)
     figure.savefig(text, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
@@ -90,7 +93,7 @@ def _svg(axes: Axes, title: str) -> Markup:
     return Markup(f'<svg role="img" aria-label="{escape(safe(title))}" viewBox={box}>{body}')
 
 
-def _mark(axes: Axes, loop: int | None) -> None:
+def _mark(axes: "Axes", loop: int | None) -> None:
     """The triangle shows even where the line lies on an axis."""
     if loop is not None:
         axes.axvline(
@@ -124,7 +127,7 @@ def comparison(
         axes.plot(loops, emulated, color=EMULATED, linewidth=1.1)
         _mark(axes, divergence)
         axes.set_ylim(min(0, *emulated), max(axes.get_ylim()[1], 1))
-        axes.yaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
+        axes.locator_params("y", nbins=5, integer=True, steps=[1, 2, 5, 10])
         axes.grid(axis="y")
         return _svg(axes, title)
 
@@ -146,6 +149,9 @@ def _columns(spans: Sequence[Span], width: int) -> Iterator[tuple[int, int, str]
 
 def control_groups(timeline: Timeline, title: str, inches: float) -> Markup:
     """The active selection, then the groups in use in keyboard order, each with its recalls beneath it."""
+    from matplotlib.patches import PathPatch
+    from matplotlib.path import Path
+
     order = [group for group in (*range(1, 10), 0) if timeline.groups[group] or timeline.recalls[group]]
     roles = (held_longest(timeline.groups[group]) for group in order)
     labels = [
