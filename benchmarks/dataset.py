@@ -84,8 +84,8 @@ def timed_round(paths, recent_paths):
     )
     decoding, one, two, recent_decoding, recent = timed
     print(
-        f"  this round: {decoding / one.spent:.2f} and {recent_decoding / recent.spent:.2f} times s2protocol; "
-        f"two jobs {one.wall / two.wall:.2f}"
+        f"  this round: {decoding / one.spent:.2f} and {recent_decoding / recent.spent:.2f} "
+        f"times s2protocol; two jobs {one.wall / two.wall:.2f}"
     )
     return timed
 
