@@ -184,6 +184,29 @@ def test_a_mule_mines_only_if_it_is_dropped_on_a_field(target):
     assert bench.income(500) == (0, 0)
 
 
+@pytest.mark.parametrize(
+    ("loop", "place", "mining"),
+    [
+        pytest.param(600, (57, 46), False, id="killed at work"),
+        pytest.param(100 + DROP, (57, 46), False, id="killed before its first load"),
+        pytest.param(600, (90, 46), True, id="another one, far away"),
+        pytest.param(100 + DROP + MULE_LIFE, (57, 46), True, id="its time is up, with a load to count"),
+    ],
+)
+def test_a_mule_that_is_killed_stops_mining(loop, place, mining):
+    bench = with_mule()
+    bench.lose(loop, bench.new("MULE", place))
+    assert (bench.income(max(loop, 600), 1)[0] > 0, bench.income(3000)) == (mining, (0, 0))
+
+
+def test_a_mule_that_is_killed_before_its_first_load_takes_nothing_from_the_others():
+    bench = counting("Terran", workers=2)
+    bench.change(0, bench.hall, "OrbitalCommand")
+    bench.order(100, "MULE", bench.hall, target=bench.fields[0])
+    bench.lose(100 + DROP, bench.new("MULE", (57, 46)))
+    assert bench.income(600, 1) == (2, 0)
+
+
 def test_a_mule_stops_with_the_last_field():
     bench = with_mule()
     for field in bench.fields:

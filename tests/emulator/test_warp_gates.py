@@ -2,6 +2,7 @@
 
 import pytest
 
+from sc2harness.emulator.protocol import UnitLost
 from tests.support.emulation import exact, rich
 
 FAST, SLOW = 81, 256
@@ -140,6 +141,16 @@ def test_every_second_templar_that_merges_makes_an_archon_whatever_its_kind():
     for loop, name in enumerate(["DarkTemplar", "Zealot", "HighTemplar", "DarkTemplar", "DarkTemplar"], 1):
         bench.lose(loop, bench.gain(loop, name), killed=False)
     assert (bench.born(10, "Archon"), bench.state.supply_used) == ([3, 5], 8)
+
+
+@pytest.mark.parametrize("pairs", [1, 2])
+def test_an_archon_that_is_killed_as_it_forms_is_never_born(pairs):
+    bench = exact("Protoss", workers=0)
+    templars = [bench.gain(0, "HighTemplar") for _ in range(2 * pairs)]
+    merged = [UnitLost(10, tag, "HighTemplar", 9, 9, killed=False, finished=True) for tag in templars]
+    state = bench.at(10, *merged, UnitLost(10, 999, "Archon", 9, 9, killed=True, finished=False))
+    left = pairs - 1
+    assert (len(state.births), state.units["Archon"], state.supply_used) == (left, left, 4 * left)
 
 
 @pytest.mark.parametrize("survives", [True, False])

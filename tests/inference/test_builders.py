@@ -22,6 +22,28 @@ def test_only_a_halt_takes_an_scv_from_its_building():
     assert miners(bench, 1400) == [3]
 
 
+def test_an_order_to_a_busy_scv_is_for_afterwards_and_replaces_what_was_queued():
+    bench, barracks = building_barracks(1)
+    bench.order(350, "Move", bench.workers[0], target=(120, 120), queued=True)
+    bench.order(400, "Smart", bench.workers[0], target=bench.fields[0])
+    bench.finish(1000, barracks)
+    assert miners(bench, 1000, 1400) == [2, 3]
+
+
+def test_a_worker_that_is_sent_to_the_minerals_may_be_the_busy_builder():
+    bench, barracks = building_barracks(2)
+    bench.order(400, "Smart", bench.workers[0], target=bench.fields[0])
+    bench.finish(1000, barracks)
+    assert miners(bench, 1000, 1400) == [2, 3]
+
+
+def test_a_stop_leaves_an_scv_at_its_building():
+    bench, _ = building_barracks(1)
+    bench.order(400, "Stop", bench.workers[0])
+    bench.order(401, "Smart", bench.workers[0], target=bench.fields[0])
+    assert miners(bench, 900) == [2]
+
+
 def test_a_worker_that_is_sent_away_was_not_the_busy_builder():
     bench, _ = building_barracks(2)
     bench.order(400, "Smart", bench.workers[0], target=(120, 120))

@@ -50,14 +50,14 @@ def test_where_every_order_is_known_to_have_taken_effect_nothing_is_judged():
     [
         (2, True, 0, "AFFORDABLE"),
         (2, True, 0.5, "UNAFFORDABLE"),
-        (3, True, 15, "AFFORDABLE"),
-        (3, True, 15.5, "UNAFFORDABLE"),
-        (1, False, 15, "AFFORDABLE"),
+        (3, True, 12, "AFFORDABLE"),
+        (3, True, 12.5, "UNAFFORDABLE"),
+        (1, False, 12, "AFFORDABLE"),
         (6, True, 50, "UNAFFORDABLE"),
         (7, True, 50, "CLIENT_CHECKED"),
     ],
 )
-def test_a_second_tap_may_be_fifteen_short_but_a_held_key_may_not(gap, held, short, reason):
+def test_a_second_tap_may_be_twelve_short_but_a_held_key_may_not(gap, held, short, reason):
     assert press(holding(100 - short), 10, 10 + gap, held=held) == ["CLIENT_CHECKED", reason]
 
 

@@ -2,6 +2,8 @@
 
 import pytest
 
+from sc2harness.emulator import protocol
+from sc2harness.model import pack_tag
 from tests.support.emulation import BASE, MINUTE, counting, in_gas, miners
 
 AWAY = (120, 120)
@@ -28,7 +30,6 @@ def send_one_away(bench, camera, unit_type="Probe"):
 @pytest.mark.parametrize(
     ("rallies", "camera", "left"),
     [
-        pytest.param(["minerals", "gas"], GEYSER, (0, 1), id="one in gas last"),
         pytest.param([(45, 45), "minerals"], BASE, (1, 0), id="an idle one first"),
         pytest.param([AWAY, "minerals"], BASE, (0, 0), id="but not one off the screen"),
         pytest.param([(BASE[0], BASE[1] + 16), "minerals"], BASE, (1, 0), id="at the edge of the screen"),
@@ -40,11 +41,49 @@ def test_which_worker_a_player_picks(rallies, camera, left):
     assert send_one_away(new_workers(*rallies), camera) == left
 
 
-@pytest.mark.parametrize(("camera", "walk"), [((60, 50), 0), ((66, 50), 41), (None, 41)])
-def test_of_two_alike_the_nearer_to_the_camera_is_picked_or_else_the_newer(camera, walk):
-    bench = new_workers((60, BASE[1]), (66, BASE[1]))
-    bench.order(1800, "Smart", *bench.see_new(1800, "Probe", 1, camera), target=bench.fields[0])
-    assert miners(bench, 1800 + walk + 89, 1800 + walk + 90) == [0, 1]
+def two_born_around_a_pylon(**options):
+    """The first Probe is on minerals and the second in gas. A Pylon opened slot 50 between their births."""
+    bench = new_workers("minerals", "gas", **options)
+    bench.at(400, protocol.BuildingStarted(400, pack_tag(50, 1), "Pylon", 40, 40))
+    return bench
+
+
+def probe(bench, index, uses=1):
+    bench.types[tag := pack_tag(index, uses)] = "Probe"
+    return tag
+
+
+@pytest.mark.parametrize("camera", [BASE, GEYSER, AWAY, None])
+@pytest.mark.parametrize(("index", "left"), [(49, (0, 1)), (51, (1, 0))])
+def test_a_tag_below_a_buildings_is_of_a_worker_born_before_it(index, left, camera):
+    bench = two_born_around_a_pylon(loops_per_cell_away=10_000)
+    bench.see(1800, tag := probe(bench, index), camera=camera)
+    bench.order(1800, "Move", tag, target=(9, 9))
+    assert bench.income(1800, 1) == left
+
+
+@pytest.mark.parametrize(("index", "left"), [(49, (0, 1)), (51, (1, 0))])
+def test_a_worker_that_dies_unselected_is_dated_too(index, left):
+    bench = two_born_around_a_pylon()
+    bench.lose(1800, probe(bench, index))
+    assert bench.income(1800, 1) == left
+
+
+@pytest.mark.parametrize(("camera", "left"), [(BASE, (0, 1)), ((46, 60), (1, 0))])
+def test_of_two_that_the_tag_allows_the_nearer_to_the_camera_is_picked(camera, left):
+    bench = two_born_around_a_pylon()
+    bench.see(1800, tag := probe(bench, 49, uses=2), camera=camera)
+    bench.order(1800, "Move", tag, target=(9, 9))
+    assert bench.income(1800, 1) == left
+
+
+@pytest.mark.parametrize(("index", "left"), [(25, (0, 1)), (50, (1, 0))])
+def test_or_else_the_one_born_nearer_to_the_date_of_the_tag(index, left):
+    bench = new_workers("minerals", "gas")
+    bench.at(600, protocol.BuildingStarted(600, pack_tag(51, 1), "Pylon", 40, 40))
+    bench.see(1800, tag := probe(bench, index))
+    bench.order(1800, "Move", tag, target=(9, 9))
+    assert bench.income(1800, 1) == left
 
 
 @pytest.mark.parametrize("unit_type", ["Zealot", "SCV"])

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from sc2harness.emulator.placement import nearest_free
-from sc2harness.emulator.protocol import UnitLost
+from sc2harness.emulator.protocol import Finished, UnitLost
 from sc2harness.emulator.race import RaceRules
 from sc2harness.emulator.world import Building, Place, Request, distance
 from sc2harness.model import TargetPoint, TargetUnit
@@ -219,6 +219,9 @@ class Protoss(RaceRules):
     def unit_lost(self, event: UnitLost) -> bool:
         world = self.world
         self._phased.discard(event.unit_tag)
+        if not event.finished and event.unit_type == "Archon":
+            self._unmerge()
+            return True
         if not event.finished:
             warping = [unit for unit in self._warping if unit.product == event.unit_type]
             if warping:
@@ -231,3 +234,12 @@ class Protoss(RaceRules):
                 world.supply_used += world.supply_of("Archon")
                 world.born("Archon")
         return False
+
+    def _unmerge(self) -> None:
+        """The templars of an Archon that is killed as it forms die too, and are told of first."""
+        world, birth = self.world, Finished(self.world.agenda.now, "Archon")
+        if birth in world.births:
+            world.births.remove(birth)
+            world.remove("Archon")
+            world.made["Archon"] -= 1
+            world.free_supply(world.supply_of("Archon"))

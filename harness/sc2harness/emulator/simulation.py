@@ -154,7 +154,7 @@ class Simulation:
             self._recount(building)
         elif not self._race.unit_lost(event) and name in COUNTED:
             if name in WORKERS:
-                self._workers.lost(event.unit_tag, event)
+                self._workers.lost(event.unit_tag)
             # A Drone that dies by itself became a building, and gave up its supply as that began.
             if world.remove(name) and (event.killed or name != "Drone"):
                 world.free_supply(world.supply_of(name))

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from sc2harness.emulator.mules import DROP_LOOPS, Mules
+from sc2harness.emulator.protocol import UnitLost
 from sc2harness.emulator.race import RaceRules
 from sc2harness.emulator.workers import Worker
 from sc2harness.emulator.world import Building, Request, distance
@@ -14,12 +16,12 @@ _ADD_ON_OFFSET = 3
 
 _ORBITAL_ABILITIES = ("MULE", "ScannerSweep", "SupplyDrop")
 _FLIGHT = ("Land", "Smart", "Move", "Stop")
-_DROP_LOOPS = 64
 
 
 class Terran(RaceRules):
     def begin(self) -> None:
         self._landed: dict[Building, int] = {}
+        self._mules = Mules(self.world, self.mining)
         self._landing: set[Building] = set()
         self._planned: dict[Building, Order] = {}
         self._repair_paid_until: dict[Worker, float] = {}
@@ -99,11 +101,9 @@ class Terran(RaceRules):
         base = self.mining.site_at(order.target) if isinstance(order.target, TargetUnit) else None
         if order.name == "SupplyDrop" and depot:
             depot.extra_supply = self.world.rules["supply_per_drop"]
-            self.world.agenda.after(_DROP_LOOPS, self.world.recount_supply)
+            self.world.agenda.after(DROP_LOOPS, self.world.recount_supply)
         elif order.name == "MULE" and base and base.gas_left is None:
-            agenda, lands = self.world.agenda, _DROP_LOOPS + self.world.rules["first_trip_loops"]
-            agenda.after(lands, partial(self.mining.update, base, mules=1))
-            agenda.after(lands + self.world.rules["mule_loops"], partial(self.mining.update, base, mules=-1))
+            self._mules.call(base)
 
     def _attach(self, add_on: Building) -> None:
         """An add-on is named for its building. That is the one in its place, or the one that just landed."""
@@ -156,6 +156,11 @@ class Terran(RaceRules):
             self._landing.discard(building)
         elif building.unit_type == "OrbitalCommand":
             building.energy, building.energy_loop = self.world.rules["starting_energy"], now
+
+    def unit_lost(self, event: UnitLost) -> bool:
+        if event.unit_type == "MULE":
+            self._mules.lost(event)
+        return False
 
     def building_lost(self, building: Building) -> None:
         if building.unit_type in ADD_ONS:

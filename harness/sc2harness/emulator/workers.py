@@ -50,6 +50,7 @@ class _Shift:
 class Worker:
     x: float
     y: float
+    born_at: int = 0
     task: Task | None = None
     later: deque[Task] = field(default_factory=deque)
     left_at: int = 0
@@ -90,7 +91,7 @@ class Workers:
         return [self._by_tag[tag] for tag in order.selection if tag in self._by_tag]
 
     def born(self, at: Place, rally: Target | None) -> None:
-        self.untagged.append(worker := Worker(at.x, at.y))
+        self.untagged.append(worker := Worker(at.x, at.y, self._world.agenda.now))
         base = self._mining.base_near(at)
         usual = Task(base, base) if base else None
         self.assign(worker, self._task(rally, gathers=True) if rally else usual)
@@ -108,9 +109,7 @@ class Workers:
         self._by_tag = {tag: twin.get(worker, worker) for tag, worker in self._by_tag.items()}
         self.untagged = [twin.get(worker, worker) for worker in self.untagged]
 
-    def lost(self, unit_tag: int, place: Place) -> None:
-        if unit_tag not in self._by_tag and self.untagged:
-            self.tag(min(self.untagged, key=lambda worker: distance(self.position(worker), place)), unit_tag)
+    def lost(self, unit_tag: int) -> None:
         if self.used_up and unit_tag in self._by_tag:
             # Only its death shows which of the selected Drones became the building.
             dead = self._by_tag[unit_tag]
@@ -142,9 +141,6 @@ class Workers:
         if self._by_tag.keys().isdisjoint(order.selection):
             return
         workers, name, target = self.selected(order), order.name, order.target
-        if name != "Halt" and not order.queued:
-            # Nothing else takes a worker away from the building that it is putting up.
-            workers = [worker for worker in workers if not worker.constructing]
         hall = self._world.buildings.get(target.unit_tag) if isinstance(target, TargetUnit) else None
         if name == "ReturnCargo" or (name == "Smart" and hall and hall.is_town_hall):
             # Having handed in its cargo, a worker goes back to where that came from.
@@ -153,7 +149,8 @@ class Workers:
                     self.give(worker, Task(worker.last_site, worker.last_site), order.queued)
         elif name in _STOPS and not order.queued:
             for worker in workers:
-                self.assign(worker, None)
+                if name == "Halt" or not worker.constructing:
+                    self.assign(worker, None)
         elif name in _MOVES and (task := self._task(target, gathers=name in _GATHERS)):
             task.busy = name in _BUSY
             for worker in workers:
@@ -165,6 +162,10 @@ class Workers:
             if current and not current.site:
                 self._quick_turn(worker, shift.site)
             worker.task, worker.arrives_at = task, min(worker.arrives_at, self._world.agenda.now)
+        elif worker.constructing and not queued:
+            # Only Halt takes a worker away from its building. Any other order is for afterwards.
+            self._forget(worker.later)
+            worker.later.append(task)
         elif queued and current and not current.site:
             # A queued order waits for a walk or a building, but gathering gives way to it.
             worker.later.append(task)
@@ -187,11 +188,14 @@ class Workers:
 
     def assign(self, worker: Worker, task: Task | None) -> None:
         """Replace all that the worker was told."""
-        for dropped in (worker.task, *worker.later):
-            if dropped:
-                self.abandon(dropped)
-        worker.later.clear()
+        if worker.task:
+            self.abandon(worker.task)
+        self._forget(worker.later)
         self.begin(worker, task)
+
+    def _forget(self, tasks: deque[Task]) -> None:
+        while tasks:
+            self.abandon(tasks.popleft())
 
     def carry_on(self, worker: Worker) -> None:
         self.begin(worker, worker.later.popleft() if worker.later else None)

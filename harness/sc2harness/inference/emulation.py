@@ -99,6 +99,10 @@ class Emulation(Simulation):
             self._eggs.seen(event)
         self._census.seen(event)
 
+    def _started(self, event: protocol.BuildingStarted) -> None:
+        self._worker_tags.started(event)
+        super()._started(event)
+
     def _changed(self, event: protocol.BuildingChanged) -> None:
         if event.unit_tag in self._world.buildings:
             self._client.changed(event.unit_tag)
@@ -107,6 +111,7 @@ class Emulation(Simulation):
     def _lost(self, event: protocol.UnitLost) -> None:
         self._client.changed(event.unit_tag)
         self._census.lost(event)
+        self._worker_tags.lost(event)
         super()._lost(event)
 
     def _gained(self, event: protocol.UnitGained) -> None:
