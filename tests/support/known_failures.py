@@ -1,20 +1,14 @@
 """The public games that `validate` does not pass or skip: how each one's reason begins, and the cause."""
 
-_QUICK_TAPS = "wrong guesses on quick second taps"
-
 KNOWN_FAILURES = {
     "aiarena/Nothing_4720935": ("player 2: births_matched", "wrong guesses on a bot's bursts of orders"),
     "aiarena/Nothing_4720937": ("player 2: upgrades_matched", "the only research is judged unaffordable"),
-    "ladder/24944-5b33f26b": (
-        "player 6: births_matched to 6:00",
-        f"{_QUICK_TAPS} shift a long queue of SCVs",
-    ),
     "ladder/24944-ee88e6e6": ("player 1: minerals_given to 6:00", "an extra SCV blocks the Orbital Command"),
     "odd/beta-37164": ("replay.game.events", "no schema was published for this build"),
     "odd/resumed-no-tracker": ("patch 2.0.3 is too old", "it is older than the oldest schema"),
     "odd/terran-surplus": ("player 2: unit_error", "extra SCVs mine, and so pay for more of them"),
     "odd/wings-of-liberty": ("patch 1.5.2 is too old", "it is older than the oldest schema"),
     "patches/38996-8d6a885b": ("player 1: upgrades_matched", "an upgrade ends that the game never finished"),
-    "patches/47185-aceff659": ("player 1: type_error to 6:00", f"{_QUICK_TAPS} add Probes"),
+    "patches/47185-aceff659": ("player 1: type_error to 6:00", "wrong guesses on quick second taps add Probes"),
     "pro/76114-3767684b": ("player 2: minerals_given to 6:00", "too few of the emulated Probes mine"),
 }
