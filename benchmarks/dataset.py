@@ -16,9 +16,11 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
 
 import psutil
 
@@ -62,6 +64,12 @@ def validate(paths, jobs):
     return Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * MAXRSS_BYTES / 1e6, main_bytes / 1e6)
 
 
+def two_at_once(paths):
+    """The seconds that two separate runs take side by side. It shows what the second core is worth."""
+    with ThreadPoolExecutor(2) as threads:
+        return fmean(cost.wall for cost in threads.map(validate, [paths, paths], [1, 1]))
+
+
 def ten_copies(paths, folder):
     return [shutil.copy(path, Path(folder, f"{copy}-{path.name}")) for copy in range(10) for path in paths]
 
@@ -79,13 +87,14 @@ def timed_round(paths, recent_paths):
         s2protocol_seconds(paths),
         validate(paths, 1),
         validate(paths, 2),
+        two_at_once(paths),
         s2protocol_seconds(recent_paths),
         validate(recent_paths, 1),
     )
-    decoding, one, two, recent_decoding, recent = timed
+    decoding, one, two, apart, recent_decoding, recent = timed
     print(
         f"  this round: {decoding / one.spent:.2f} and {recent_decoding / recent.spent:.2f} "
-        f"times s2protocol; two jobs {one.wall / two.wall:.2f}"
+        f"times s2protocol; two jobs {one.wall / two.wall:.2f}, two separate runs {2 * one.wall / apart:.2f}"
     )
     return timed
 
@@ -110,7 +119,7 @@ def main():
 
     recent_paths = replays(options.recent)
     rounds = [timed_round(paths, recent_paths) for _ in range(options.rounds)]
-    decoding, one, two, recent_decoding, recent = map(min, zip(*rounds, strict=True))
+    decoding, one, two, apart, recent_decoding, recent = map(min, zip(*rounds, strict=True))
     few = validate(paths[::10], 2)
     with tempfile.TemporaryDirectory() as folder:
         many = validate(ten_copies(paths[::10], folder), 2)
@@ -130,6 +139,7 @@ def main():
             f"{name:26} {cost.cpu:6.1f} s CPU {cost.wall:6.1f} s wall, "
             f"largest process {cost.largest_mb:.0f} MB, main process {cost.main_mb:.0f} MB"
         )
+    print(f"two separate runs get {2 * one.wall / apart:.2f} times as much done as one on this machine")
     targets = [
         ("speed against s2protocol's decoding", decoding / one.spent, "at least", 2.5),
         ("the same on recent games", recent_decoding / recent.spent, "at least", 2.5),

@@ -76,6 +76,12 @@ def test_ctrl_c_during_start_up(slow_start, module, condition):
     assert (status, len(err.splitlines()), "interrupted" in err) == (130, 1, True)
 
 
+def test_a_scheduler_without_dask_names_the_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    result = CliRunner().invoke(app, ["validate", str(PVZ), "--scheduler", "tcp://127.0.0.1:1"])
+    assert "--scheduler needs the extra `dask`" in str(result.exception) + result.output
+
+
 @pytest.mark.heavy
 def test_a_lost_scheduler_is_one_line(tmp_path):
     pytest.importorskip("distributed")
