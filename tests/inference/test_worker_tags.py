@@ -30,6 +30,7 @@ def send_one_away(bench, camera, unit_type="Probe"):
 @pytest.mark.parametrize(
     ("rallies", "camera", "left"),
     [
+        pytest.param(["gas", "minerals"], GEYSER, (0, 1), id="one in gas last"),
         pytest.param([(45, 45), "minerals"], BASE, (1, 0), id="an idle one first"),
         pytest.param([AWAY, "minerals"], BASE, (0, 0), id="but not one off the screen"),
         pytest.param([(BASE[0], BASE[1] + 16), "minerals"], BASE, (1, 0), id="at the edge of the screen"),
@@ -48,8 +49,8 @@ def two_born_around_a_pylon(**options):
     return bench
 
 
-def probe(bench, index, uses=1):
-    bench.types[tag := pack_tag(index, uses)] = "Probe"
+def probe(bench, index):
+    bench.types[tag := pack_tag(index, 1)] = "Probe"
     return tag
 
 
@@ -69,21 +70,15 @@ def test_a_worker_that_dies_unselected_is_dated_too(index, left):
     assert bench.income(1800, 1) == left
 
 
-@pytest.mark.parametrize(("camera", "left"), [(BASE, (0, 1)), ((46, 60), (1, 0))])
-def test_of_two_that_the_tag_allows_the_nearer_to_the_camera_is_picked(camera, left):
-    bench = two_born_around_a_pylon()
-    bench.see(1800, tag := probe(bench, 49, uses=2), camera=camera)
-    bench.order(1800, "Move", tag, target=(9, 9))
-    assert bench.income(1800, 1) == left
-
-
-@pytest.mark.parametrize(("index", "left"), [(25, (0, 1)), (50, (1, 0))])
-def test_or_else_the_one_born_nearer_to_the_date_of_the_tag(index, left):
-    bench = new_workers("minerals", "gas")
+@pytest.mark.parametrize(
+    ("index", "camera", "walk"), [(25, None, 0), (50, None, 41), (36, (60, 50), 0), (36, (66, 50), 41)]
+)
+def test_of_two_alike_the_nearer_to_the_date_and_the_camera_is_picked(index, camera, walk):
+    bench = new_workers((60, BASE[1]), (66, BASE[1]))
     bench.at(600, protocol.BuildingStarted(600, pack_tag(51, 1), "Pylon", 40, 40))
-    bench.see(1800, tag := probe(bench, index))
-    bench.order(1800, "Move", tag, target=(9, 9))
-    assert bench.income(1800, 1) == left
+    bench.see(1800, tag := probe(bench, index), camera=camera)
+    bench.order(1800, "Smart", tag, target=bench.fields[0])
+    assert miners(bench, 1800 + walk + 89, 1800 + walk + 90) == [0, 1]
 
 
 @pytest.mark.parametrize("unit_type", ["Zealot", "SCV"])

@@ -94,8 +94,9 @@ class WorkerTags:
         unlikeliness = partial(self._unlikeliness, self._dates.of(unit_tag, now), near)
         self._workers.tag(min(reversed(self._workers.untagged), key=unlikeliness), unit_tag)
 
-    def _unlikeliness(self, date: Date, near: Place | None, worker: Worker) -> tuple[bool, bool, bool, float]:
-        """Players pick from the screen, and an idle worker first."""
+    def _unlikeliness(self, date: Date, near: Place | None, worker: Worker) -> tuple[bool, bool, int, float]:
+        """Players pick from the screen: an idle worker first, and one in gas last."""
         far = distance(self._workers.position(worker), near) if near else 0
         off = abs(worker.born_at - date.likeliest) + far * self._rules["loops_per_cell_away"]
-        return date.rules_out(worker.born_at), far > self._rules["screen_cells"], bool(worker.task), off
+        needed = bool(worker.task) + worker.in_gas
+        return date.rules_out(worker.born_at), far > self._rules["screen_cells"], needed, off
