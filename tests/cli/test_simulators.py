@@ -146,6 +146,22 @@ def test_an_export_has_no_movement_to_check(exported):
     assert validate_export(exported, Options(movement=True)).players[0].not_checked == ("positions",)
 
 
+def with_rules(exported, change):
+    first, rest = exported.split(b"\n", 1)
+    setup = json.loads(first)
+    setup["constants"]["rules"] = change(setup["constants"]["rules"])
+    return json.dumps(setup).encode() + b"\n" + rest
+
+
+def test_an_export_from_before_a_rule_existed_plays_back_with_that_rule(exported):
+    assert validate_export(with_rules(exported, lambda rules: {})) == validate_export(exported)
+
+
+def test_an_export_keeps_its_own_value_of_a_rule(exported):
+    richer = with_rules(exported, lambda rules: rules | {"starting_minerals": 5000})
+    assert validate_export(richer).players[0].mineral_error.max > 4900
+
+
 def test_an_export_survives_a_checkout_on_windows(exported):
     assert validate_export(codecs.BOM_UTF8 + exported.replace(b"\n", b"\r\n")) == validate_export(exported)
 

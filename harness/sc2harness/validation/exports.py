@@ -14,6 +14,7 @@ from sc2harness.game import Game
 from sc2harness.model import Replay
 from sc2harness.orders import Order
 from sc2harness.reading.source import EXPORT_START
+from sc2harness.tables import constants_for, load_tables
 from sc2harness.truth import Truth
 from sc2harness.validation.game import Options, concluded, exam_for, validate_game
 from sc2harness.validation.measures import TICK_LOOPS, Actual
@@ -103,13 +104,19 @@ def is_export(content: bytes) -> bool:
     return content.removeprefix(codecs.BOM_UTF8).startswith(EXPORT_START)
 
 
+def _with_later_rules(setup: Setup) -> Setup:
+    """An emulator may read a rule that came after the file was written. The file's own values stand."""
+    today = constants_for(setup.base_build, setup.table, load_tables()).rules
+    return replace(setup, constants=replace(setup.constants, rules=today | setup.constants.rules))
+
+
 def _read(content: bytes, name: str, until: int | None) -> tuple[Exam, About]:
     lines = content.removeprefix(codecs.BOM_UTF8).rstrip().split(b"\n")
     inputs: list[Input] = []
     actual = Actual({}, {}, [], [])
     number, last = 1, -1
     try:
-        setup = wire.read_setup(lines[0])
+        setup = _with_later_rules(wire.read_setup(lines[0]))
         number = 2
         about = msgspec.json.decode(b"".join(lines[1:2]), type=Opening).export
         for first in range(2, len(lines) - 1, 2):
