@@ -56,11 +56,15 @@ def test_a_new_nexus_has_fifty_energy_for_boosts(base_build, count):
 @pytest.mark.parametrize(
     ("repeats", "boosted"), [(0, "AFFORDABLE"), (1, "AFFORDABLE"), (None, "UNAFFORDABLE")]
 )
-def test_a_recall_takes_the_energy_of_one_boost(repeats, boosted):
-    bench = rich("Protoss")
+@pytest.mark.parametrize(
+    ("spell", "base_build"),
+    {"StrategicRecall": 76052, "BatteryOvercharge": 80188, "EnergyRecharge": 93333}.items(),
+)
+def test_each_spell_of_a_nexus_takes_the_energy_of_one_boost(spell, base_build, repeats, boosted):
+    bench = rich("Protoss", base_build=base_build)
     loop = 1422 if repeats is None else 1423
     for number in range(1 + (repeats or 0)):
-        bench.order(loop, "StrategicRecall", bench.hall, target=(9, 9), repeat=number > 0)
+        bench.order(loop, spell, bench.hall, target=(9, 9), repeat=number > 0)
     boost(bench, loop, bench.hall)
     assert bench.reasons == ["CLIENT_CHECKED", boosted]
 

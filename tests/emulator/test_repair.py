@@ -3,6 +3,7 @@
 import pytest
 from pytest import approx
 
+from sc2harness.emulator.protocol import UnitsSeen
 from sc2harness.model import TargetUnit
 from sc2harness.orders import Order
 from tests.support.emulation import exact
@@ -10,10 +11,11 @@ from tests.support.emulation import exact
 MEDIVAC_LOOPS, REPAIR_LOOPS = 672, 160
 
 
-def repair(bench, loop, workers, patient="Medivac"):
+def repair(bench, loop, workers, patient="Medivac", tag=999):
+    """A `patient` that the table has no number for gets one that means nothing."""
     ability = next(ability for ability in bench.table.abilities.values() if ability.name == "Repair")
-    link = next(link for link, name in bench.table.unit_links.items() if name == patient)
-    target, scvs = TargetUnit(999, link, 1, 40, 40), tuple(bench.workers[:workers])
+    link = next((link for link, name in bench.table.unit_links.items() if name == patient), 9999)
+    target, scvs = TargetUnit(tag, link, 1, 40, 40), tuple(bench.workers[:workers])
     bench.at(loop, Order(loop, 1, 0, *ability.pair, ability, False, False, target, scvs, None))
 
 
@@ -44,3 +46,34 @@ def test_a_building_is_repaired_in_its_build_time():
     bench = exact("Terran")
     repair(bench, 10, 1, "Bunker")
     assert bench.spent() == (25 * REPAIR_LOOPS / 640, 0)
+
+
+@pytest.mark.parametrize(
+    ("building", "mode", "price", "loops"),
+    [
+        ("SupplyDepot", "SupplyDepotLowered", (100, 0), 480),
+        ("CommandCenter", "OrbitalCommandFlying", (550, 0), 2160),
+        ("CommandCenter", "PlanetaryFortress", (550, 150), 2400),
+    ],
+)
+def test_a_building_is_known_by_its_tag_and_is_worth_all_that_went_into_it(building, mode, price, loops):
+    bench = exact("Terran")
+    bench.change(0, tag := bench.building(building), mode)
+    before = bench.bank()
+    repair(bench, 10, 1, mode, tag)
+    paid = [was - now for was, now in zip(before, bench.bank(), strict=True)]
+    assert paid == approx([part / 4 * REPAIR_LOOPS / loops for part in price], abs=0.01)
+
+
+def test_a_unit_in_a_mode_is_known_by_how_it_was_first_seen():
+    bench = exact("Terran")
+    [tank] = bench.see_new(5, "SiegeTank", 1)
+    bench.at(6, UnitsSeen(6, (tank,), (9999,), (tank,)))
+    repair(bench, 10, 12, "SiegeTankSieged", tank)
+    assert bench.spent() == (150 / 4, 125 / 4)
+
+
+def test_what_is_not_known_costs_nothing():
+    bench = exact("Terran")
+    repair(bench, 10, 12, "SiegeTankSieged")
+    assert bench.spent() == (0, 0)

@@ -3,7 +3,7 @@
 import pytest
 from pytest import approx
 
-from tests.support.emulation import Bench, counting, exact, rich
+from tests.support.emulation import HOME, Bench, counting, exact, rich
 
 REACTOR = (50, 50)
 DROP, FIRST_TRIP, MULE_LIFE = 64, 60, 1440
@@ -103,6 +103,19 @@ def test_each_order_to_land_sends_the_nearest_flier_that_has_no_place_yet():
     land(bench, far, near)
     bench.building("BarracksReactor", (33, 70))
     assert [slots(bench, each) for each in (far, near)] == [2, 1]
+
+
+@pytest.mark.parametrize("queued", [False, True])
+def test_a_town_hall_lands_where_it_is_told_to_whether_or_not_a_flight_comes_first(queued):
+    bench = counting("Terran", workers=1)
+    hall = bench.building("CommandCenter", (90, 90))
+    bench.lose(0, bench.hall)
+    lift(bench, hall)
+    bench.order(10, "Move", hall, target=HOME)
+    bench.order(10, "Land", hall, target=HOME, queued=queued)
+    land(bench, hall)
+    bench.order(20, "Smart", *bench.workers, target=bench.fields[0])
+    assert bench.income(1000, 100) == (100, 0)
 
 
 def test_an_add_on_belongs_to_the_building_of_its_name_three_cells_to_the_west():

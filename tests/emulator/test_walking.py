@@ -211,3 +211,13 @@ def test_a_worker_that_goes_to_a_geyser_or_to_build_leaves_off_at_once_however_n
     bench.order(200, "Smart", bench.workers[0], target=bench.more[0])
     bench.order(200, "BuildPylon", bench.workers[1], target=south(-6))
     assert miners(bench, 200) == [0]
+
+
+def test_a_mule_adds_nothing_to_what_a_quick_turn_saves():
+    bench = counting("Terran", workers=2)
+    bench.change(0, bench.hall, "OrbitalCommand")
+    bench.order(0, "MULE", bench.hall, target=bench.fields[0])
+    before = bench.bank(500)[0]
+    bench.order(500, "Move", bench.workers[0], target=south(1))
+    bench.order(500, "Smart", bench.workers[0], target=bench.fields[0])
+    assert bench.bank()[0] - before == pytest.approx(8)

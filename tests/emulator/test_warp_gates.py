@@ -41,6 +41,15 @@ def test_each_unit_has_its_cooldown(unit, cooldown):
     assert [ready(bench, 100 + cooldown + late, gate) for late in (-1, 0)] == [False, True]
 
 
+@pytest.mark.parametrize("killed", [True, False])
+def test_a_warp_in_that_is_cut_off_leaves_its_gate_ready_unless_it_was_killed(killed):
+    bench, gate, other = with_gates(2)
+    bench.order(80, "WarpInStalker", other, target=(20, 30))
+    bench.order(100, "WarpInZealot", gate, target=(30, 30))
+    bench.lose(150, 999, "Zealot", killed=killed, finished=False)
+    assert [ready(bench, 160, other), ready(bench, 180, gate)] == [False, not killed]
+
+
 def test_a_boost_shortens_what_is_left_of_a_cooldown():
     bench, gate = with_gates(1)
     bench.order(100, "WarpInZealot", gate, target=(30, 30))

@@ -38,6 +38,11 @@ class Site:
     per_loop: float = 0
     since: int = 0
 
+    @property
+    def has_gas(self) -> bool:
+        """Whether a worker can gather gas here now."""
+        return bool(self.building and self.building.finished and self.gas_left and self.gas_left > 0)
+
 
 def _bases(fields: list[StartingUnit]) -> list[list[StartingUnit]]:
     left = {unit.unit_tag: unit for unit in fields}
@@ -77,6 +82,7 @@ class Mining:
                 self._geysers[unit.x, unit.y] = Site(
                     unit.x, unit.y, richness, gas_left=rules["gas_per_geyser"]
                 )
+        self.geysers = list(self._geysers.values())
 
     def site_at(self, place: Place) -> Site | None:
         step = self._world.position_step
@@ -111,11 +117,12 @@ class Mining:
         trips_per_loop = self._mineral_rates[0] / (5 * LOOPS_PER_MINUTE)
         return 1 / (1 + trips_per_loop * 2 * further * world.rules["detour"] / world.rules["worker_speed"])
 
-    def _yield(self, site: Site) -> float:
+    def gathered(self, site: Site) -> float:
+        """What its workers bring in per loop, without the MULEs."""
         rules = self._world.rules
         if site.gas_left is None:
             rates = self._mineral_rates
-        elif site.building and site.building.finished and site.gas_left > 0:
+        elif site.has_gas:
             rates = self._gas_rates
         else:
             return 0
@@ -130,8 +137,12 @@ class Mining:
             # Second workers go to the near fields first, and those yield more than the far ones.
             paired = workers - site.fields
             per_minute += rules["near_field_gain"] * rates[1] * paired * (1 - paired / site.fields)
+        return per_minute * site.richness / LOOPS_PER_MINUTE
+
+    def _yield(self, site: Site) -> float:
+        rules = self._world.rules
         mules = site.mules * site.haul * rules["mule_minerals"] / rules["mule_loops"] if site.fields else 0
-        return per_minute * site.richness / LOOPS_PER_MINUTE + mules
+        return self.gathered(site) + mules
 
     def update(self, site: Site, workers: int = 0, mules: int = 0) -> None:
         """Take note of workers and MULEs that come or go, or of any other change at the site."""

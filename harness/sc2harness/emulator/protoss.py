@@ -12,6 +12,7 @@ from sc2harness.orders import Order
 
 _TEMPLARS = ("HighTemplar", "DarkTemplar")
 _FAST_WARP_INS = ("Nexus", "WarpGate")
+_NEXUS_SPELLS = ("StrategicRecall", "BatteryOvercharge", "EnergyRecharge")
 _FIELD_EDGE = 0.5
 """A Nexus 6.96 cells from a Pylon is within its field of 6.5, and one at 7.38 is not."""
 
@@ -24,6 +25,7 @@ class _WarpIn:
     x: float
     y: float
     order: Order
+    gate: Building | None
 
 
 class Protoss(RaceRules):
@@ -50,7 +52,7 @@ class Protoss(RaceRules):
             return self._boost(order, target)
         if order.ability.kind == "warp_in" and isinstance(target, TargetPoint | TargetUnit):
             return self._warp_in(order, target)
-        if name == "StrategicRecall":
+        if name in _NEXUS_SPELLS:
             nexuses = [b for b in self.world.selected(order.selection) if b.family == "Nexus" and b.finished]
             if not order.repeat:
                 return self.world.cast(order, nexuses, self.world.rules["ability_energy"], lambda: None)
@@ -124,7 +126,7 @@ class Protoss(RaceRules):
             world.bank.pay(price)
             world.supply_used += supply
             at = self._fit(product, place, self._warping) or complex(place.x, place.y)
-            self._warping.append(unit := _WarpIn(product, at.real, at.imag, order))
+            self._warping.append(unit := _WarpIn(product, at.real, at.imag, order, gate))
             loops = rules["slow_warp_in_loops" if self._is_slow(place) else "warp_in_loops"]
             world.agenda.at(order.loop + round(loops), partial(self._arrive, unit))
             return True
@@ -156,11 +158,14 @@ class Protoss(RaceRules):
         return unit is not None
 
     def _end_warp_in(self, unit: _WarpIn, refund: bool) -> None:
+        """One that is refunded, as when its power field goes, also leaves its gate ready."""
         world = self.world
         self._warping.remove(unit)
         world.free_supply(world.supply_of(unit.product))
         if refund:
             world.bank.refund(world.price_of(unit.product))
+            if unit.gate:
+                self._cooling.pop(unit.gate, None)
 
     def arriving(self, unit_type: str) -> int:
         return sum(unit.product == unit_type for unit in self._warping)

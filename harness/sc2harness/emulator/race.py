@@ -2,7 +2,7 @@
 
 from sc2harness.emulator.mining import Mining
 from sc2harness.emulator.production import Production
-from sc2harness.emulator.protocol import Setup, UnitLost
+from sc2harness.emulator.protocol import Setup, UnitLost, UnitsSeen
 from sc2harness.emulator.workers import Workers
 from sc2harness.emulator.world import Building, Request, World
 from sc2harness.orders import Order
@@ -23,6 +23,9 @@ class RaceRules:
 
     def ordered(self, order: Order) -> Request | None:
         return None
+
+    def seen(self, event: UnitsSeen) -> None:
+        pass
 
     def larvae(self) -> int | None:
         return None

@@ -112,7 +112,7 @@ class Simulation:
         """No rule depends on it."""
 
     def _seen(self, event: protocol.UnitsSeen) -> None:
-        """No rule depends on it."""
+        self._race.seen(event)
 
     def _started(self, event: protocol.BuildingStarted) -> None:
         building = Building(event.unit_tag, event.unit_type, event.x, event.y, finished=False)

@@ -3,13 +3,13 @@
 from functools import partial
 
 from sc2harness.emulator.mules import DROP_LOOPS, Mules
-from sc2harness.emulator.protocol import UnitLost
+from sc2harness.emulator.protocol import UnitLost, UnitsSeen
 from sc2harness.emulator.race import RaceRules
-from sc2harness.emulator.workers import Worker
+from sc2harness.emulator.repairs import Repairs
 from sc2harness.emulator.world import Building, Request, distance
 from sc2harness.model import TargetPoint, TargetUnit
 from sc2harness.orders import Order
-from sc2harness.unit_types import ADD_ONS, base_type
+from sc2harness.unit_types import ADD_ONS
 
 _ADD_ON_OFFSET = 3
 """How many cells east of its building the tracker places an add-on."""
@@ -24,7 +24,10 @@ class Terran(RaceRules):
         self._mules = Mules(self.world, self.mining)
         self._landing: set[Building] = set()
         self._planned: dict[Building, Order] = {}
-        self._repair_paid_until: dict[Worker, float] = {}
+        self._repairs = Repairs(self.setup, self.world)
+
+    def seen(self, event: UnitsSeen) -> None:
+        self._repairs.seen(event)
 
     def ordered(self, order: Order) -> Request | None:
         world, name, target = self.world, order.name, order.target
@@ -38,28 +41,20 @@ class Terran(RaceRules):
         elif name == "ArmNuke" and not order.repeat:
             world.bank.pay(world.price_of("Nuke"))
         elif name == "Repair" and isinstance(target, TargetUnit):
-            self._repair(order, base_type(self.setup.table.unit_links.get(target.unit_link, "")))
+            self._repairs.pay(self.workers.selected(order), target)
         elif order.ability and order.ability.kind == "add_on":
             return Request(order, partial(self._plan_add_on, order), world.price_of(order.product or ""))
-        elif name in _FLIGHT and not order.queued and not world.buildings.keys().isdisjoint(order.selection):
-            fliers = [b for b in world.selected(order.selection) if b.flying]
-            if name == "Land" and order.ability and isinstance(target, TargetPoint):
-                fliers = self._send([b for b in fliers if b.family == order.ability.caster], target)
-            for flier in fliers:
-                self._drop_plan(flier)
+        elif name in _FLIGHT and not world.buildings.keys().isdisjoint(order.selection):
+            self._fly(order)
         return None
 
-    def _repair(self, order: Order, patient: str) -> None:
-        """One SCV mends a whole unit in its build time, for a share of its price. The damage is unknown."""
-        world, rules, times = self.world, self.world.rules, self.world.constants.loops
-        if loops := times.get(f"Train{patient}") or times.get(f"Build{patient}"):
-            until, work = order.loop + rules["repair_loops"], 0.0
-            for worker in self.workers.selected(order):
-                work += until - max(order.loop, self._repair_paid_until.get(worker, 0))
-                self._repair_paid_until[worker] = until
-            share, (minerals, gas) = rules["repair_price"] * min(1, work / loops), world.price_of(patient)
-            held_minerals, held_gas = world.bank.balances()
-            world.bank.pay_late((min(minerals * share, held_minerals), min(gas * share, held_gas)))
+    def _fly(self, order: Order) -> None:
+        fliers = [b for b in self.world.selected(order.selection) if b.flying]
+        if order.name == "Land" and order.ability and isinstance(order.target, TargetPoint):
+            fliers = self._send([b for b in fliers if b.family == order.ability.caster], order.target)
+        if not order.queued:
+            for flier in fliers:
+                self._drop_plan(flier)
 
     def _send(self, fliers: list[Building], target: TargetPoint) -> list[Building]:
         """The tracker does not say where a building lands, so the order must."""

@@ -109,6 +109,13 @@ class Workers:
         self._by_tag = {tag: twin.get(worker, worker) for tag, worker in self._by_tag.items()}
         self.untagged = [twin.get(worker, worker) for worker in self.untagged]
 
+    def place(self, worker: Worker, site: Site) -> None:
+        """The worker has been gathering there, and not where we thought."""
+        self._end_shift(worker)
+        worker.task = Task(site, site)
+        worker.left_at = worker.arrives_at = now = self._world.agenda.now
+        self._start_shift(worker, site, now)
+
     def lost(self, unit_tag: int) -> None:
         if self.used_up and unit_tag in self._by_tag:
             # Only its death shows which of the selected Drones became the building.
@@ -178,7 +185,7 @@ class Workers:
         if now - worker.turned_at >= _TURN_LOOPS and site.gas_left is None and site.workers:
             worker.turned_at = now
             saved_loops = self._world.rules["quick_turn_loops"]
-            self._world.bank.minerals.granted += site.per_loop / site.workers * saved_loops
+            self._world.bank.minerals.granted += self._mining.gathered(site) / site.workers * saved_loops
 
     def abandon(self, task: Task) -> None:
         """The game gives back the price of a building that will now never be started."""

@@ -12,6 +12,7 @@ from sc2harness.inference.census import Census, is_warp_in
 from sc2harness.inference.client import Client
 from sc2harness.inference.eggs import EggWatch
 from sc2harness.inference.estimate import Estimate
+from sc2harness.inference.geysers import GeyserWatch
 from sc2harness.inference.presses import Presses
 from sc2harness.inference.proofs import Proofs
 from sc2harness.inference.referee import Reason, Referee, Verdict
@@ -39,6 +40,7 @@ class Emulation(Simulation):
         self._estimate = bank = Estimate(world.agenda, world.bank, world.rules)
         self._presses = Presses(world, client, referee, bank)
         self._worker_tags = WorkerTags(setup, self._workers)
+        GeyserWatch(world, self._mining, self._workers, client)
         self._census = Census(setup, world, referee, race)
         self._proofs = Proofs(world, self._production, referee, self._census)
         self._eggs = EggWatch(setup, race, client, referee, bank) if isinstance(race, Zerg) else None
@@ -56,6 +58,7 @@ class Emulation(Simulation):
         return state
 
     def _ordered(self, order: Order) -> None:
+        self._client.ordered(order)
         self._worker_tags.ordered(order)
         if self._took_effect:
             super()._ordered(order)
@@ -65,7 +68,6 @@ class Emulation(Simulation):
             self._worker_tags.sent_to_build(order)
 
     def _judge(self, order: Order) -> None:
-        self._client.ordered(order)
         self._presses.ordered(order)
         request = self._take(order)
         self._proofs.ordered(order, request)
@@ -91,6 +93,7 @@ class Emulation(Simulation):
             self._eggs.selected(event)
 
     def _seen(self, event: protocol.UnitsSeen) -> None:
+        super()._seen(event)
         self._worker_tags.seen(event)
         if self._took_effect:
             return
