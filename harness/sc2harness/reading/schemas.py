@@ -2,7 +2,7 @@
 
 import importlib.util
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeAlias
@@ -88,6 +88,13 @@ def schema(build: int, name: str) -> Shape:
     )
 
 
+@lru_cache(maxsize=128)
+def _likeliest_first(base_build: int) -> list[int]:
+    builds = published_builds()
+    in_force = max((build for build in builds if build <= base_build), default=None)
+    return sorted(builds, key=lambda build: (build != in_force, abs(build - base_build)))
+
+
 def candidates(base_build: int, name: str) -> Iterator[tuple[int, Shape]]:
     """Each distinct schema of a stream, with its build, for a replay of `base_build`.
 
@@ -95,12 +102,11 @@ def candidates(base_build: int, name: str) -> Iterator[tuple[int, Shape]]:
     follow by distance.
     """
     seen = []
-    builds = published_builds()
-    in_force = max((build for build in builds if build <= base_build), default=None)
-    for build in sorted(builds, key=lambda build: (build != in_force, abs(build - base_build))):
+    for build in _likeliest_first(base_build):
         found = schema(build, name)
         if name == "game_event_types" and build == OLDEST_BUILD:
-            found += tuple(event for event in schema(builds[1], name) if event[1] == _UNPUBLISHED_IN_2_0_8)
+            following = schema(published_builds()[1], name)
+            found += tuple(event for event in following if event[1] == _UNPUBLISHED_IN_2_0_8)
         if found and found not in seen:
             seen.append(found)
             yield build, found

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache, lru_cache
-from operator import attrgetter
+from functools import lru_cache
+from operator import itemgetter
 from typing import Literal
 
 from sc2harness.model import Expansion
@@ -45,8 +45,6 @@ class _Witness:
     table: Table
     base_build: int
     found: Measurement
-    remoteness: tuple[bool, bool, int]
-    """Whether it is thin, whether it is another table's, and how many builds away it is."""
 
     def patches(self) -> Sequence[Patch]:
         """Where balance changed within the build, the value tells on which side it was measured."""
@@ -74,6 +72,29 @@ def _lenders(chosen: Table, patch: Patch, tables: Sequence[Table]) -> list[Table
     return [chosen, *(table for table in tables if table is not chosen and conflicts(table) < _CONFLICTS)]
 
 
+@lru_cache(maxsize=128)
+def _batches(table: Table) -> dict[tuple[bool, tuple[int, ...]], list[Measurement]]:
+    """Its measurements, by whether they are thin and by the builds that they were made on."""
+    batches = defaultdict(list)
+    for found in table.measurements:
+        batches[not found.firm, found.base_builds].append(found)
+    return batches
+
+
+def _witnesses(base_build: int, chosen: Table, lenders: list[Table]) -> dict[Key, list[_Witness]]:
+    """For each constant: firm ones first, among those the chosen table's, and then by the nearest build."""
+    ranked = []
+    for table in lenders:
+        for (thin, builds), batch in _batches(table).items():
+            nearest = min(builds, key=lambda build: abs(build - base_build))
+            ranked.append(((thin, table is not chosen, abs(nearest - base_build)), table, nearest, batch))
+    witnesses = defaultdict(list)
+    for _, table, nearest, batch in sorted(ranked, key=itemgetter(0)):
+        for found in batch:
+            witnesses[found.key].append(_Witness(table, nearest, found))
+    return witnesses
+
+
 def _measured(witness: _Witness, here: bool, patch: Patch) -> Constant:
     found, build = witness.found, witness.base_build
     builds = "-".join(map(str, sorted({min(found.base_builds), max(found.base_builds)})))
@@ -86,7 +107,6 @@ def _measured(witness: _Witness, here: bool, patch: Patch) -> Constant:
 
 def _settle(key: Key, witnesses: list[_Witness], base_build: int, chosen: Table, patch: Patch) -> Constant:
     """The first of: a firm measurement that holds on this patch, an entry by hand, any other measurement."""
-    witnesses = sorted(witnesses, key=attrgetter("remoteness"))
     for witness in witnesses:
         trusted = witness.found.firm and (witness.table is chosen or not patch.denies(witness.found))
         if trusted and witness.speaks_for(patch):
@@ -105,14 +125,9 @@ def _settle(key: Key, witnesses: list[_Witness], base_build: int, chosen: Table,
 def constants_on(
     patch: Patch, base_build: int, chosen: Table, tables: tuple[Table, ...]
 ) -> dict[Key, Constant]:
-    witnesses: dict[Key, list[_Witness]] = defaultdict(list, {key: [] for key in patch.entries})
-    nearest = cache(lambda builds: min(builds, key=lambda build: abs(build - base_build)))
-    for table in _lenders(chosen, patch, tables):
-        for found in table.measurements:
-            build = nearest(found.base_builds)
-            remoteness = not found.firm, table is not chosen, abs(build - base_build)
-            witnesses[found.key].append(_Witness(table, build, found, remoteness))
-    settled = {key: _settle(key, witnesses[key], base_build, chosen, patch) for key in sorted(witnesses)}
+    witnesses = _witnesses(base_build, chosen, _lenders(chosen, patch, tables))
+    keys = sorted({*witnesses, *patch.entries})
+    settled = {key: _settle(key, witnesses.get(key, []), base_build, chosen, patch) for key in keys}
     for name, value in by_hand("fitted")["rules"].items():
         settled.setdefault(("rule", name), Constant("rule", name, (value,), "fitted", "chosen for accuracy"))
     return settled
