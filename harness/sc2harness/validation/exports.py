@@ -14,7 +14,7 @@ from sc2harness.game import Game
 from sc2harness.model import Replay
 from sc2harness.orders import Order
 from sc2harness.reading.source import EXPORT_START
-from sc2harness.tables import constants_for
+from sc2harness.tables import constants_for, load_tables
 from sc2harness.truth import Truth
 from sc2harness.validation.game import Options, concluded, exam_for, validate_game
 from sc2harness.validation.measures import TICK_LOOPS, Actual
@@ -106,7 +106,9 @@ def is_export(content: bytes) -> bool:
 
 def _with_later_rules(setup: Setup) -> Setup:
     """An emulator may read a rule that came after the file was written. The file's own values stand."""
-    today = constants_for(setup.base_build, setup.table, ()).rules
+    build, tables = setup.base_build, load_tables()
+    like = min(tables, key=lambda table: (table.name != setup.table.name, table.distance(build)))
+    today = constants_for(build, like, tables).rules
     return replace(setup, constants=replace(setup.constants, rules=today | setup.constants.rules))
 
 
