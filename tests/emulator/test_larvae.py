@@ -92,7 +92,7 @@ def test_a_cancel_takes_every_selected_cocoon_and_each_unit_can_morph_again():
     bench.order(10, "CancelEgg", *roaches)
     assert bench.state.units["Roach"] == 0
     bench.order(10, "CancelMorph", *roaches)
-    assert (bench.state.units["Roach"], bench.state.supply_used, bench.spent()) == (2, 4, (0, 0))
+    assert (bench.state.units["Roach"], bench.state.supply_used) == (2, 4)
     bench.order(20, "MorphRavager", *roaches)
     assert bench.born(1000, "Ravager") == [20 + 191]
 
@@ -100,7 +100,25 @@ def test_a_cancel_takes_every_selected_cocoon_and_each_unit_can_morph_again():
 def test_a_cocoon_that_is_killed_frees_all_its_supply():
     bench, roaches = roaches_morphing(2)
     bench.lose(10, roaches[1], "RavagerCocoon")
-    assert (len(bench.born(1000, "Ravager")), bench.state.supply_used, bench.spent()) == (1, 3, (50, 150))
+    assert (len(bench.born(1000, "Ravager")), bench.state.supply_used) == (1, 3)
+
+
+@pytest.mark.parametrize("end", ["cancelled", "killed"])
+def test_a_cocoon_returns_three_quarters_of_the_price_of_its_morph(end):
+    bench, (roach,) = roaches_morphing(1)
+    if end == "killed":
+        bench.lose(10, roach, "RavagerCocoon")
+    else:
+        bench.order(10, "CancelMorph", roach)
+    assert bench.spent() == (25 / 4, 75 / 4)
+
+
+def test_an_egg_that_is_killed_returns_all_of_its_price():
+    bench = exact("Zerg")
+    bench.order(0, "TrainRoach", *bench.larvae)
+    assert bench.spent() == (75, 25)
+    bench.lose(10, bench.larvae[0], "Egg")
+    assert bench.spent() == (0, 0)
 
 
 @pytest.mark.parametrize(("dead", "born"), [("Egg", "Ravager"), ("RavagerCocoon", "Drone")])

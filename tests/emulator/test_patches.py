@@ -28,6 +28,16 @@ def test_how_soon_a_larva_grows(patch, loops):
     assert [bench.at(loop).larvae for loop in (loops - 1, loops)] == [2, 3]
 
 
+@pytest.mark.parametrize(("patch", "gas"), [("5.0.15", 2250), ("5.0.16", 2500), ("5.0.16 hotfix", 2000)])
+def test_how_much_a_geyser_holds(patch, gas):
+    bench = on(patch, "Terran")
+    refinery = bench.building("Refinery", bench.places[bench.geyser])
+    bench.order(0, "Smart", bench.hall, target=refinery)
+    for _ in range(3):
+        bench.order(0, "TrainSCV", bench.hall)
+    assert bench.spent(60_000)[1] == pytest.approx(-gas, abs=1)
+
+
 @pytest.mark.parametrize(("patch", "births"), [(HOTS, [80, 80]), (LOTV, [81, 256]), ("5.0.16", [90, 90])])
 def test_a_warp_in_at_home_and_one_at_a_distant_pylon(patch, births):
     bench = on(patch, "Protoss")

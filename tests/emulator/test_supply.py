@@ -103,6 +103,13 @@ def test_a_drone_takes_its_supply_again_when_its_building_is_cancelled(building,
     assert bench.state.supply_used == supply
 
 
+def test_a_drone_that_dies_with_its_unfinished_building_leaves_no_supply_taken():
+    bench = exact("Zerg")
+    bench.lose(100, bench.start(0, "SpineCrawler", (30, 30)), finished=False)
+    bench.lose(101, bench.workers[0], killed=False)
+    assert (bench.state.units["Drone"], bench.state.supply_used) == (11, 11)
+
+
 @pytest.mark.parametrize(("race", "killed"), [("Zerg", True), ("Terran", False)])
 def test_any_other_end_of_a_worker_frees_its_supply(race, killed):
     bench = exact(race)

@@ -43,7 +43,7 @@ def test_killed_and_cancelled_eggs_never_hatch():
     bench.lose(100, bench.larvae[0], "Egg")
     bench.order(110, "CancelEgg", bench.larvae[1])
     assert (bench.born(1000, "Drone"), bench.state.supply_used) == ([], 12)
-    assert bench.state.minerals == approx(9950)
+    assert bench.state.minerals == approx(10_000)
 
 
 def test_one_order_morphs_one_unit_which_is_not_counted_in_its_cocoon():

@@ -83,3 +83,16 @@ def test_a_player_who_mostly_orders_in_the_loop_of_the_selection_is_a_bot(instan
         for _ in range(2):
             bench.order(bench.loop + wait, "Stop", bench.hall)
     assert has_delay(bench, delay)
+
+
+@pytest.mark.parametrize(("selections", "orders"), [(3, 0), (0, 3)])
+def test_a_bot_may_select_or_order_much_more_often_than_it_does_both(selections, orders):
+    bench = rich("Terran")
+    for loop in range(10, 200, 10):
+        bench.select(loop, bench.hall)
+        bench.order(loop, "Stop", bench.hall)
+        for later in range(selections):
+            bench.select(loop + 1 + later, bench.hall)
+        for later in range(orders):
+            bench.order(loop + 1 + later, "Stop", bench.hall)
+    assert has_delay(bench, BOT)

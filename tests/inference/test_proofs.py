@@ -53,3 +53,16 @@ def test_an_item_proves_its_supply_only_at_the_limit(limit, depots, marines):
         bench.building("SupplyDepot", (70, 70))
     bench.order(900, "TrainMarine", barracks)
     assert bench.state.units["Marine"] == marines
+
+
+@pytest.mark.parametrize(("gap", "reason", "start"), [(2, "DISPROVED", 500), (20, "CLIENT_CHECKED", 30)])
+def test_research_that_is_ordered_again_had_not_begun_unless_the_client_had_checked_it(gap, reason, start):
+    bench = exact("Terran", took_effect=False, workers=0)
+    bay, research = bench.building("EngineeringBay"), "ResearchTerranInfantryArmorsLevel1"
+    bench.order(10, "TrainSCV", bench.hall)
+    bench.order(10 + gap, research, bay)
+    bench.order(500, research, bay)
+    bench.at(5000)
+    assert bench.reasons[1] == reason
+    assert [loop for loop, _ in bench.upgrades] == [start + bench.constants.loops[research]]
+    assert bench.spent() == (125 + 50 + 100, 100)

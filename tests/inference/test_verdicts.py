@@ -61,6 +61,11 @@ def test_a_second_tap_may_be_twelve_short_but_a_held_key_may_not(gap, held, shor
     assert press(holding(100 - short), 10, 10 + gap, held=held) == ["CLIENT_CHECKED", reason]
 
 
+def test_a_repeat_after_a_pause_is_believed_however_far_off_the_money_is():
+    reasons = press(holding(150, "Zerg"), 10, 12, 30, name="TrainQueen")
+    assert reasons == ["CLIENT_CHECKED", "UNAFFORDABLE", "CLIENT_CHECKED"]
+
+
 def test_a_bot_holds_no_key():
     bench = holding(90)
     for loop in range(3):
@@ -102,6 +107,19 @@ def test_a_repeat_after_the_delay_proves_that_the_first_press_that_it_could_not_
 
 def test_a_press_that_the_client_has_seen_fail_stays_refused():
     assert press(holding(50), 10, 11, 18) == ["CLIENT_CHECKED", "UNAFFORDABLE", "CLIENT_CHECKED"]
+
+
+@pytest.mark.parametrize(
+    ("short", "held", "reason"),
+    [(50, True, "STILL_POSSIBLE"), (51, True, "UNAFFORDABLE"), (51, False, "STILL_POSSIBLE")],
+    ids=["near", "far", "taps"],
+)
+def test_a_key_that_is_held_for_longer_than_the_delay_proves_nothing_if_the_money_is_far_off(
+    short, held, reason
+):
+    bench = holding(300 - short, "Zerg")
+    reasons = press(bench, 10, 12, 14, 17, name="TrainQueen", held=held)
+    assert reasons == ["CLIENT_CHECKED", reason, "UNAFFORDABLE", "UNAFFORDABLE"]
 
 
 def test_only_the_same_order_proves_a_press_right():

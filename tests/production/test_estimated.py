@@ -156,8 +156,11 @@ def test_a_drone_that_is_used_again_did_not_become_a_building():
     assert sites(seat) == []
 
 
-def test_a_bots_places_go_onto_the_grid_and_its_lost_workers_build_nothing():
+@pytest.mark.parametrize("idle_selections", [0, 10])
+def test_a_bots_places_go_onto_the_grid_and_its_lost_workers_build_nothing(idle_selections):
     seat = Script().player("Protoss")
+    for loop in range(idle_selections):
+        seat.select(10 + loop, seat.workers[3 + loop % 2])
     for loop, worker, dx in [(100, 0, 6.4), (200, 1, 7.6), (300, 2, 30)]:
         seat.select(loop, seat.workers[worker])
         press(seat, loop, "BuildPylon", dx)

@@ -107,6 +107,7 @@ def test_a_cancelled_building_may_give_back_three_quarters(loop, refund):
         (order(100, "Archon"), 1, True),
         (lost(100, killed=True), 1, True),
         (lost(100, finished=True), 1, True),
+        (UnitLost(100, 1, "Egg", 0, 0, killed=True, finished=True), 1, False),
         (protocol.BuildingFinished(100, 1), 1, True),
         (order(87, name="CancelLast"), 1, True),
         (order(88, name="CancelLast"), 1, False),

@@ -121,8 +121,12 @@ class Production:
         busy = [b for b in selected if active in (b.family, None) and b.queue and b.queue[-1].kind in kinds]
         if busy:
             building = max(busy, key=lambda b: (len(b.queue) - _slots(b), -_slots(b), b.unit_tag))
-            self._release(building.queue.pop())
-            self.plan(building)
+            self.drop(building, building.queue[-1])
+
+    def drop(self, building: Building, job: Job) -> None:
+        building.queue.remove(job)
+        self._release(job)
+        self.plan(building)
 
     def clear(self, building: Building) -> None:
         """The building can no longer work, and the game gives back what was queued there."""

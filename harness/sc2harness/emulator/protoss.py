@@ -215,7 +215,7 @@ class Protoss(RaceRules):
             self.production.clear(building)
             self.world.bank.pay(self.world.price_of("WarpGate"))
 
-    def building_lost(self, building: Building) -> None:
+    def building_lost(self, building: Building, killed: bool) -> None:
         if building.family == "Pylon":
             self._check_power()
         elif left := self._boosted_by.pop(building, None):

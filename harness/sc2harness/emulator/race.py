@@ -47,7 +47,7 @@ class RaceRules:
     def changed(self, building: Building, old_type: str) -> None:
         pass
 
-    def building_lost(self, building: Building) -> None:
+    def building_lost(self, building: Building, killed: bool) -> None:
         pass
 
     def unit_lost(self, event: UnitLost) -> bool:

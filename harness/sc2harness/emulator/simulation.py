@@ -150,7 +150,7 @@ class Simulation:
                 world.bank.refund(world.price_of(building.family), world.rules["building_refund"])
             self._production.clear(building)
             self._construction.ended(building)
-            self._race.building_lost(building)
+            self._race.building_lost(building, event.killed)
             self._recount(building)
         elif not self._race.unit_lost(event) and name in COUNTED:
             if name in WORKERS:

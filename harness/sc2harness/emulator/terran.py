@@ -157,6 +157,6 @@ class Terran(RaceRules):
             self._mules.lost(event)
         return False
 
-    def building_lost(self, building: Building) -> None:
+    def building_lost(self, building: Building, killed: bool) -> None:
         if building.unit_type in ADD_ONS:
             self._detach(building)

@@ -61,10 +61,10 @@ class Zerg(RaceRules):
         if building.family == "Hatchery":
             self._larvae.add_hatchery(building, 1)
 
-    def building_lost(self, building: Building) -> None:
+    def building_lost(self, building: Building, killed: bool) -> None:
         self._larvae.stock.pop(building, None)
-        if not building.finished and building.family not in NO_WORKER_BUILDINGS:
-            # The Drone comes back out, or dies next.
+        if not (building.finished or killed or building.family in NO_WORKER_BUILDINGS):
+            # It was cancelled, and the Drone comes back out.
             self.world.supply_used += self.world.supply_of("Drone")
 
     def ordered(self, order: Order) -> Request | None:
@@ -121,16 +121,20 @@ class Zerg(RaceRules):
         if egg.morph.source == "Overlord":
             self.world.cocooned_overlords = max(0, self.world.cocooned_overlords - 1)
 
+    def _refund(self, morph: Morph) -> None:
+        """Cancelled or killed, an egg returns all of its price, and a cocoon as much as a building would."""
+        self.world.bank.refund(morph.price, 1 if morph.from_larva else self.world.rules["building_refund"])
+
     def _undo(self, egg: Egg) -> None:
         world, morph = self.world, egg.morph
         self._end(egg)
-        world.bank.refund(morph.price)
         if not morph.from_larva and morph.source:
             world.units[morph.source] += 1
         world.free_supply(morph.supply)
 
     def take_back(self, egg: Egg) -> None:
         """It was never laid."""
+        self.world.bank.refund(egg.morph.price)
         self._undo(egg)
         egg.morph.laid = False
         self._larvae.put_back(egg.hatchery)
@@ -160,6 +164,7 @@ class Zerg(RaceRules):
             if (egg := self.eggs.get(tag)) and egg.morph.from_larva == from_larva
         ]
         for egg in eggs[:1] if from_larva else eggs:
+            self._refund(egg.morph)
             self._undo(egg)
             egg.morph.cancelled_at = order.loop
             if from_larva:
@@ -171,5 +176,6 @@ class Zerg(RaceRules):
         alike = (egg for egg in self.eggs.values() if egg.morph.from_larva == (event.unit_type == "Egg"))
         if egg := self.eggs.get(event.unit_tag) or next((egg for egg in alike if not egg.confirmed), None):
             self._end(egg)
+            self._refund(egg.morph)
             self.world.free_supply(egg.morph.supply + self.world.supply_of(egg.morph.source))
         return True

@@ -18,7 +18,7 @@ from sc2harness.emulator.protocol import SelectionChanged, Setup, UnitLost, Unit
 from sc2harness.emulator.race import RaceRules
 from sc2harness.emulator.world import Request, World
 from sc2harness.emulator.zerg import PER_EGG
-from sc2harness.inference.referee import Reason, Referee
+from sc2harness.inference.referee import MAY_HAVE_FAILED, Reason, Referee
 from sc2harness.orders import Order
 from sc2harness.unit_types import ARMY, COUNTED, base_type
 
@@ -27,7 +27,6 @@ _REVIEW_LOOPS = 64
 _HALLUCINATION_LOOPS = 960
 _NEW_UNITS = ("train", "warp_in", "larva")
 _MAY_HAVE_WORKED = (Reason.UNAFFORDABLE, Reason.CROWDED, Reason.DISPROVED, Reason.STAYED_UNCHANGED)
-_MAY_HAVE_FAILED = (Reason.AFFORDABLE, Reason.STILL_POSSIBLE)
 
 
 @dataclass(slots=True)
@@ -83,11 +82,11 @@ class Census:
         world = self._world
         for name in self._presses:
             if min(self._unshown(name), world.units[name]) + self._race.arriving(name) > 0:
-                yield from self._guesses(name, _MAY_HAVE_FAILED, world.agenda.now)
+                yield from self._guesses(name, MAY_HAVE_FAILED, world.agenda.now)
 
     def weakest(self, name: str, since: float) -> Press | None:
         """Of the guesses since then that an order for this type took effect, the one that lacked the most."""
-        guesses = self._guesses(base_type(name), _MAY_HAVE_FAILED, inf)
+        guesses = self._guesses(base_type(name), MAY_HAVE_FAILED, inf)
         return max((press for press in guesses if press.request.order.loop > since), key=_LACK, default=None)
 
     def withdraw(self, presses: Iterable[Press]) -> bool:
@@ -118,7 +117,7 @@ class Census:
             if first < since:
                 self._left_out_at[name] = now
             elif now - first >= rules["left_out_loops"]:
-                guesses = self._guesses(name, _MAY_HAVE_FAILED, first)
+                guesses = self._guesses(name, MAY_HAVE_FAILED, first)
                 self.withdraw(press for press in guesses if press.lack > -rules["left_out_spare"])
 
     def seen(self, event: UnitsSeen) -> None:
@@ -220,5 +219,5 @@ class Census:
             many = unshown > world.rules["few_unseen"] * count
             if now - since < self._patience or many:
                 continue
-            if self.withdraw(self._guesses(name, _MAY_HAVE_FAILED, since)):
+            if self.withdraw(self._guesses(name, MAY_HAVE_FAILED, since)):
                 self._missing_since[name] = now - round(self._patience / 2)

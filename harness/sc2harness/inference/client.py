@@ -18,7 +18,10 @@ class Client:
         """Selected units that died or changed, with the loop, until the client shows it."""
         self._selection: Tags = ()
         self._selected_at: int | None = None
-        self._selections = self._instant_orders = 0
+        self._ordered_at: int | None = None
+        self._selecting = self._ordering = self._both = 0
+        """In how many loops the player has selected, ordered, and ordered what was just selected."""
+        self._both_at: int | None = None
         self.delay = round(rules["unmeasured_delay"])
         """The most loops by which the client lags behind the game."""
 
@@ -42,18 +45,23 @@ class Client:
             if gone and event.unit_tags and gone <= self._unshown.keys():
                 self.echoed(self._unshown[min(gone)])
             self._unshown = {tag: loop for tag, loop in self._unshown.items() if tag in event.unit_tags}
+        self._selecting += self._selected_at != event.loop
         self._selection, self._selected_at = event.unit_tags, event.loop
-        self._selections += 1
 
     def ordered(self, order: Order) -> None:
-        if self._selected_at == order.loop:
-            self._instant_orders += 1
-            self._selected_at = None
+        self._ordering += self._ordered_at != order.loop
+        self._ordered_at = order.loop
+        if self._selected_at == order.loop != self._both_at:
+            self._both += 1
+            self._both_at = order.loop
 
     @property
     def lockstep(self) -> bool:
-        """A bot selects and orders in one loop, and the game waits for it, so its view is hardly old."""
-        return self._instant_orders > self._rules["lockstep_share"] * self._selections + 1
+        """A bot selects and orders in one loop, and the game waits for it, so its view is hardly old.
+
+        Either can come alone, too: a Zerg's selection changes with every larva that becomes an egg.
+        """
+        return self._both > self._rules["lockstep_share"] * min(self._selecting, self._ordering) + 1
 
     def saw_until(self, order: Order) -> int:
         """The last loop that the client had surely seen when it sent the order."""

@@ -1,7 +1,7 @@
 """What an order that the client checked proves of the guesses before it.
 
-The client saw a free Warp Gate, enough supply or an idle building. Where we see none, a doubtful order
-had no effect.
+The client saw a free Warp Gate, enough supply, an idle building or research that had not begun. Where we see
+none, a doubtful order had no effect.
 """
 
 from sc2harness.emulator.production import MORPHS_FROM, Production
@@ -36,6 +36,8 @@ class Proofs:
         elif kind == "train" and world.supply_cap == world.rules["max_supply"]:
             # Below the limit, an item is sent without supply and waits for it.
             self._free_supply(world.supply_of(order.product or ""))
+        elif kind == "research" and not order.repeat:
+            self._free_research(order)
         elif kind in ("add_on", "building_morph") or order.name == "Lift":
             self._free_building(order)
 
@@ -51,6 +53,14 @@ class Proofs:
     def _free_supply(self, supply: float) -> None:
         while not self._world.has_room(supply) and self._census.withdraw(self._census.unproven()):
             pass
+
+    def _free_research(self, order: Order) -> None:
+        """The client does not send an order for research that is under way."""
+        for building in self._world.buildings.values():
+            for job in building.queue:
+                if job.product == order.product and self._referee.disprove(job.order):
+                    self._production.drop(building, job)
+                    return
 
     def _free_building(self, order: Order) -> None:
         """One item too many, anywhere in its queue, keeps a building busy for one item's time at the end."""

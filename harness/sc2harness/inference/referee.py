@@ -35,6 +35,9 @@ class Reason(Enum):
         self.took_effect, self.text = took_effect, text
 
 
+MAY_HAVE_FAILED = (Reason.AFFORDABLE, Reason.STILL_POSSIBLE)
+
+
 @dataclass(frozen=True, slots=True)
 class Verdict:
     order: Order
@@ -62,6 +65,14 @@ class Referee:
         self.verdicts[request] = verdict = Verdict(request.order, reason)
         self.refusals += (not verdict.took_effect) - (before is not None and not before.took_effect)
         return verdict
+
+    def disprove(self, order: Order) -> bool:
+        """Overturns the guess that this order took effect. False if that was no guess."""
+        request = next((request for request in reversed(self.verdicts) if request.order is order), None)
+        if request is None or self.verdicts[request].reason not in MAY_HAVE_FAILED:
+            return False
+        self.rule(request, Reason.DISPROVED)
+        return True
 
     def chance_unchecked(self, order: Order) -> float:
         """How likely it is that the client sent this order without having seen the last one take effect."""
@@ -96,8 +107,9 @@ class Referee:
         `obstacle` is the reason to give if `grant` fails.
         """
         order = request.order
-        self._reconsider(order, self._client.saw_until(order))
-        checked = self.checked(order)
+        if not (hopeless := self._hopeless(request)):
+            self._reconsider(order, self._client.saw_until(order))
+        checked = not hopeless and self.checked(order)
         if not checked and not self.affords(request):
             reason = Reason.UNAFFORDABLE
         elif not grant():
@@ -107,6 +119,18 @@ class Referee:
             return self.rule(request, Reason.CLIENT_CHECKED if checked else Reason.AFFORDABLE)
         self._doubts.append((request, grant))
         return self.rule(request, reason)
+
+    def _hopeless(self, request: Request) -> bool:
+        """Whether a key is still held that has just failed, by far. Then the client lags more than usual."""
+        order = request.order
+        if not (order.repeat and self._doubts) or self._client.lockstep:
+            return False
+        refused = self.verdicts[self._doubts[-1][0]]
+        return (
+            not refused.took_effect
+            and refused.order.loop >= max(self.last_taken, self._client.saw_until(order))
+            and self._world.bank.lacks(request.price) > self._rules["hopeless_lack"]
+        )
 
     def _reconsider(self, order: Order, seen: int) -> None:
         self._doubts = [

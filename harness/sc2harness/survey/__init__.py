@@ -49,8 +49,9 @@ class Survey:
                 given = [order for order in orders if order.player_id == player.player_id]
                 # A bot selects and orders in one loop.
                 selecting = {step.event.loop for step in steps if step.event.user_id in player.user_ids}
-                instant = len(selecting.intersection(order.loop for order in given))
-                is_bot = instant > constants.rules["lockstep_share"] * len(selecting)
+                ordering = {order.loop for order in given}
+                fewer = min(len(selecting), len(ordering))
+                is_bot = len(selecting & ordering) > constants.rules["lockstep_share"] * fewer
                 own = Holdings(player, given, seen, table.unit_links, constants, is_bot)
                 self.holdings[player.player_id] = own
                 units.start(own, replay)

@@ -16,6 +16,7 @@ from sc2harness.emulator import protocol
 from sc2harness.emulator.production import MORPHS_FROM
 from sc2harness.emulator.protocol import Finished
 from sc2harness.orders import Order
+from sc2harness.unit_types import COCOONS
 from sc2harness.validation.playing import Prediction
 
 MINERALS, GAS = 0, 1
@@ -104,7 +105,7 @@ class Audit:
             elif isinstance(event, protocol.UnitLost) and not (event.killed or event.finished):
                 refund = prices[event.unit_type] * setup.constants.rules["building_refund"]
                 self._bought[self._tick_after(event.loop - 1)] -= refund
-            else:
+            elif not (isinstance(event, protocol.UnitLost) and event.unit_type in COCOONS):
                 continue
             first, last = self._tick_after(event.loop - 1), self._tick_after(event.loop + step - 1)
             self._busy.update(range(first, last + 1))
