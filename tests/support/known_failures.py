@@ -12,5 +12,4 @@ KNOWN_FAILURES = {
         "player 1: type_error to 6:00",
         "wrong guesses on quick second taps add Probes",
     ),
-    "pro/76114-3767684b": ("player 2: minerals_given to 6:00", "too few of the emulated Probes mine"),
 }
