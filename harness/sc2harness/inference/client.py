@@ -17,11 +17,10 @@ class Client:
         self._unshown: dict[int, int] = {}
         """Selected units that died or changed, with the loop, until the client shows it."""
         self._selection: Tags = ()
-        self._selected_at: int | None = None
-        self._ordered_at: int | None = None
-        self._selecting = self._ordering = self._both = 0
-        """In how many loops the player has selected, ordered, and ordered what was just selected."""
-        self._both_at: int | None = None
+        self._selecting: set[int] = set()
+        self._ordering: set[int] = set()
+        self._both: set[int] = set()
+        """The loops in which the player has selected, ordered, and ordered what was just selected."""
         self.delay = round(rules["unmeasured_delay"])
         """The most loops by which the client lags behind the game."""
 
@@ -45,15 +44,13 @@ class Client:
             if gone and event.unit_tags and gone <= self._unshown.keys():
                 self.echoed(self._unshown[min(gone)])
             self._unshown = {tag: loop for tag, loop in self._unshown.items() if tag in event.unit_tags}
-        self._selecting += self._selected_at != event.loop
-        self._selection, self._selected_at = event.unit_tags, event.loop
+        self._selection = event.unit_tags
+        self._selecting.add(event.loop)
 
     def ordered(self, order: Order) -> None:
-        self._ordering += self._ordered_at != order.loop
-        self._ordered_at = order.loop
-        if self._selected_at == order.loop != self._both_at:
-            self._both += 1
-            self._both_at = order.loop
+        self._ordering.add(order.loop)
+        if order.loop in self._selecting:
+            self._both.add(order.loop)
 
     @property
     def lockstep(self) -> bool:
@@ -61,7 +58,8 @@ class Client:
 
         Either can come alone, too: a Zerg's selection changes with every larva that becomes an egg.
         """
-        return self._both > self._rules["lockstep_share"] * min(self._selecting, self._ordering) + 1
+        fewer = min(len(self._selecting), len(self._ordering))
+        return len(self._both) > self._rules["lockstep_share"] * fewer + 1
 
     def saw_until(self, order: Order) -> int:
         """The last loop that the client had surely seen when it sent the order."""
