@@ -6,6 +6,7 @@ from typer.testing import CliRunner
 
 from sc2harness.cli import app
 from tests.support.corpus import REPLAYS, SCRIPTED
+from tests.support.plugin import run_pytest
 
 ROOT = REPLAYS.parent
 SLOW = ("--emulator", "tests.support.broken:slow_workers")
@@ -62,9 +63,9 @@ def test_workers_and_a_cluster_give_the_same_output():
 def test_the_pytest_fixture(pytester, monkeypatch):
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
     pytester.makepyfile(test_it="def test_rules(assert_sc2_rules): assert assert_sc2_rules().rules")
-    arguments = ("-p", "sc2harness", f"--sc2-replays={SCRIPTED}")
-    assert pytester.runpytest_inprocess(*arguments).ret == 0
-    broken = pytester.runpytest_inprocess(*arguments, f"--sc2-emulator={SLOW[1]}")
+    games = f"--sc2-replays={SCRIPTED}"
+    assert run_pytest(pytester, games).ret == 0
+    broken = run_pytest(pytester, games, f"--sc2-emulator={SLOW[1]}")
     broken.assert_outcomes(failed=1)
     broken.stdout.fnmatch_lines(["*Probe takes 299 loops; the replays say 272*"])
-    pytester.runpytest_inprocess(*arguments, "--sc2-until=0:05").assert_outcomes(failed=1)
+    run_pytest(pytester, games, "--sc2-until=0:05").assert_outcomes(failed=1)

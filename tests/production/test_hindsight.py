@@ -65,7 +65,7 @@ def test_the_sample_games_are_told_exactly_as_scripted(races, monkeypatch):
 
     for method in ("train", "hatch", "build"):
         monkeypatch.setattr(Seat, method, recording(getattr(Seat, method)))
-    rows = read_production(samples.sample(*races))
+    rows = read_production(samples.played(*races))
     found = [(r.unit_tag, r.product, r.order_loop, r.start_loop, r.end_loop, r.producer_tag) for r in rows]
     assert len(script) > 20
     assert sorted(found) == sorted(script)

@@ -6,6 +6,8 @@ import pytest
 import sc2harness
 from sc2harness.reading import Source
 from tests.support.corpus import SCRIPTED
+from tests.support.plugin import run_pytest
+from tests.support.samples import opening
 from tests.support.writers import write
 
 PVZ, PVT = SCRIPTED / "protoss-zerg.SC2Replay", SCRIPTED / "terran-protoss.SC2Replay"
@@ -19,25 +21,14 @@ ONLY_OURS = ("-p", "sc2harness")
 def project(pytester, monkeypatch):
     """Without syrupy and xdist, unless a test asks for them."""
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
-    # These only slow each run down, and have nothing to do with ours.
-    unused = (
-        "doctest",
-        "legacypath",
-        "pastebin",
-        "stepwise",
-        "threadexception",
-        "unittest",
-        "unraisableexception",
-    )
-    monkeypatch.setenv("PYTEST_ADDOPTS", " ".join(f"-p no:{name}" for name in unused))
     (pytester.path / "games" / "day 1").mkdir(parents=True)
-    shutil.copy(PVZ, "games/a.SC2Replay")
-    shutil.copy(PVT, "games/day 1/b.SC2Replay")
+    (pytester.path / "games/a.SC2Replay").write_bytes(opening("Protoss", "Zerg"))
+    (pytester.path / "games/day 1/b.SC2Replay").write_bytes(opening("Terran", "Protoss"))
 
 
 def run(pytester, test, *arguments):
     pytester.makepyfile(test_it=test)
-    return pytester.runpytest_inprocess(*ONLY_OURS, *arguments)
+    return run_pytest(pytester, *arguments)
 
 
 def test_each_game_is_a_test_with_a_stable_id_and_collection_loads_none(pytester, monkeypatch):
@@ -110,6 +101,11 @@ def test_a_users_own_fixture_of_the_same_name_is_left_alone(pytester):
     run(pytester, own).assert_outcomes(passed=1)
 
 
+@pytest.mark.parametrize("option", ["-pno:setuponly", "--setup-only", "--fixtures", "--fixtures-per-test"])
+def test_pytests_own_options_do_not_upset_the_plugin(pytester, option):
+    assert run(pytester, VALID.format(""), GAMES, option).ret == pytest.ExitCode.OK
+
+
 def test_the_snapshot_assertion_says_that_it_needs_syrupy(pytester):
     run(pytester, SNAPSHOT, GAMES).stdout.fnmatch_lines(["*needs syrupy*"])
 
@@ -118,6 +114,7 @@ def test_the_snapshot_assertion_says_that_it_needs_syrupy(pytester):
 def test_snapshots_under_xdist(pytester, monkeypatch):
     monkeypatch.delenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD")
     pytester.makepyfile(test_it=SNAPSHOT)
+    shutil.copy(PVZ, "games/a.SC2Replay")
     pytester.runpytest_subprocess(GAMES, "-n", "2", "--snapshot-update").assert_outcomes(passed=2)
     shutil.copy(PVT, "games/a.SC2Replay")
     shutil.copy(PVT, "games/new.SC2Replay")

@@ -1,14 +1,16 @@
 """The games in replays/scripted/. `python -m tests.support.samples` writes them again."""
 
+import pickle
+from functools import cache
 from itertools import groupby
 
 from sc2harness.unit_types import is_building
 from tests.support.corpus import SCRIPTED
 from tests.support.ledger import RECIPES
 from tests.support.script import Script
-from tests.support.writers import write
+from tests.support.writers import replay_bytes, write
 
-_LOOPS = 3584
+_LOOPS, _OPENING_LOOPS = 3584, 1344
 _TOWN_HALL, _PRODUCTION, _ARMY = 4, 5, 1
 _SPARE_LOOPS = 30
 """Each order waits this long after it became affordable, as a person's would."""
@@ -75,14 +77,30 @@ def _play(seat):
         seat.right_click(loop + 12, (x + 12, y + 12))
 
 
-def sample(first, second):
-    """A game of 2:40 between two races."""
+def played(first, second, loops=_LOOPS):
+    """A game between two races, by default of 2:40."""
     script = Script()
     seats = [script.player(first, result="win"), script.player(second, result="loss")]
     for seat in seats:
         _play(seat)
-    seats[1].leave(_LOOPS)
-    return script.replay(_LOOPS)
+    seats[1].leave(loops)
+    return script.replay(loops)
+
+
+@cache
+def _pickled(first, second):
+    return pickle.dumps(played(first, second))
+
+
+def sample(first, second):
+    """The caller's own copy of that game, which is played only once."""
+    return pickle.loads(_pickled(first, second))
+
+
+@cache
+def opening(first, second):
+    """The file of such a game that ends at 1:00, for tests to which its length is nothing."""
+    return replay_bytes(played(first, second, _OPENING_LOOPS))
 
 
 SAMPLES = {

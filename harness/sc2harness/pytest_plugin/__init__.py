@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _FIXTURE = "sc2_replay"
 _VALIDATES = "assert_sc2_valid"
+_RUN_NO_TEST = ("collectonly", "setuponly", "showfixtures", "show_fixtures_per_test")
 _GAMES = pytest.StashKey[list[object]]()
 
 
@@ -119,16 +120,15 @@ class _SomethingChecked:
                 )
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
-        option = self._config.option
-        if session.exitstatus != pytest.ExitCode.OK or option.collectonly or option.setuponly:
-            return
-        if option.showfixtures or option.show_fixtures_per_test:
+        option = self._config.getoption
+        # An option is not there at all where its part of pytest is turned off.
+        if session.exitstatus != pytest.ExitCode.OK or any(option(name, False) for name in _RUN_NO_TEST):
             return
         skipped = {kind for kind, outcomes in self._outcomes.items() if outcomes == {"skipped"}}
         # A project's other tests may run without any games.
         if skipped & {_FIXTURE, _VALIDATES} and (_paths(self._config) or None in skipped):
             self._complaint = f"every {'game' if _FIXTURE in skipped else 'validation'} was skipped"
-        elif _FIXTURE not in self._outcomes and option.sc2_replays:
+        elif _FIXTURE not in self._outcomes and option("sc2_replays"):
             self._complaint = f"--sc2-replays was given, but no test that ran takes `{_FIXTURE}`"
         if self._complaint:
             session.exitstatus = pytest.ExitCode.NO_TESTS_COLLECTED
