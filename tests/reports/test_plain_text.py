@@ -5,9 +5,10 @@ from xml.etree import ElementTree
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
+from rich.text import Text
 
 from sc2harness.reports.data import csv_lines, json_lines, json_text
-from sc2harness.reports.terminal import listing, safe, table
+from sc2harness.reports.terminal import safe, table
 
 ANY_TEXT = st.text(st.characters(exclude_categories=()))
 
@@ -25,10 +26,12 @@ def test_safe_text_is_one_line_that_xml_can_carry(text):
     assert len(safe(text).splitlines()) <= 1
 
 
-@pytest.mark.parametrize("draw", [table, lambda *arguments: "".join(listing(*arguments))])
-def test_a_piped_table_keeps_each_row_whole_and_shows_markup_as_text(draw):
+@pytest.mark.parametrize("terminal", [True, False])
+def test_a_table_keeps_each_row_whole_and_shows_markup_as_text(terminal, monkeypatch):
+    monkeypatch.setattr("sys.stdout.isatty", lambda: terminal)
     long = "x" * 300
-    assert draw(["name", "n"], [["[red]저그:smile:", 10], [long, None]], ["n"]).splitlines() == [
+    drawn = table(["name", "n"], [["[red]저그:smile:", 10], [long, None]], ["n"])
+    assert (Text.from_ansi(drawn).plain if terminal else drawn).splitlines() == [
         "name".ljust(300) + "   n",
         "[red]저그:smile:".ljust(298) + "  10",
         long + "   -",

@@ -2,6 +2,7 @@
 
 import hashlib
 import importlib.util
+import os
 import sys
 from collections.abc import Iterable
 from functools import cache
@@ -33,8 +34,8 @@ def of_harness() -> str:
 
 
 @cache
-def _of_version(path: Path, modified: int, size: int) -> str:
-    return of_files([path])[:16]
+def _of_version(path: str, modified: int, size: int) -> str:
+    return of_files([Path(path)])[:16]
 
 
 def of_module(name: str) -> str | None:
@@ -42,8 +43,8 @@ def of_module(name: str) -> str | None:
     try:
         spec = importlib.util.find_spec(name)
         if spec and spec.origin and spec.has_location:
-            stat = Path(spec.origin).stat()
-            return _of_version(Path(spec.origin), stat.st_mtime_ns, stat.st_size)
+            stat = os.stat(spec.origin)  # noqa: PTH116 (A Path for each of thousands of modules is slow.)
+            return _of_version(spec.origin, stat.st_mtime_ns, stat.st_size)
     except Exception:  # Finding a module imports its package, which may do anything.
         return None
     return None

@@ -5,7 +5,7 @@ their command indexes. Between two builds the shift is therefore constant over l
 """
 
 from bisect import bisect_left
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
@@ -30,12 +30,9 @@ def _agrees(usage: Usage, ability: Ability) -> bool:
     return not (swapped or usage.contradicts(ability) or (usage.sampled and rare_caster))
 
 
-def _likeness(ours: Ability | None, theirs: Ability | None, evidence: Evidence, pair: Pair) -> float:
-    if theirs is None:
-        return 0
+def _likeness(ours: Ability | None, theirs: Ability, usage: Usage) -> float:
     if ours is not None:
         return _ANCHOR if ours.identity == theirs.identity else _DIFFERS
-    usage = evidence.usages[pair]
     if not usage.sampled:
         return 0
     if not _agrees(usage, theirs):
@@ -66,19 +63,15 @@ def _shifts(
         return {}
     middle = anchors[len(anchors) // 2]
     options = sorted({*anchors, *range(min(0, 3 * middle) - _SLACK, max(0, 3 * middle) + _SLACK + 1)})
-    pairs = defaultdict(list)
-    for pair in sorted(evidence.usages):
-        pairs[pair[0]].append(pair)
-    scores = [
-        [
-            sum(_likeness(named.get(p), theirs.get((link - shift, p[1])), evidence, p) for p in used)
-            for shift in options
-        ]
-        for link, used in pairs.items()
-    ]
+    by_link = {link: [0.0] * len(options) for link, _ in sorted(evidence.usages)}
+    for (link, index), usage in evidence.usages.items():
+        for column, shift in enumerate(options):
+            if candidate := theirs.get((link - shift, index)):
+                by_link[link][column] += _likeness(named.get((link, index)), candidate, usage)
+    scores = list(by_link.values())
     forward, backward = _best_paths(scores), _best_paths(scores[::-1])[::-1]
     shifts = {}
-    for link, own, ahead, behind in zip(pairs, scores, forward, backward, strict=True):
+    for link, own, ahead, behind in zip(by_link, scores, forward, backward, strict=True):
         through = sorted(
             (a + b - s, s, shift) for a, b, s, shift in zip(ahead, behind, own, options, strict=True)
         )
@@ -104,8 +97,8 @@ def line_up(
             shift = sure[after][1]
         else:
             continue
-        lent = replace(ability, link=ability.link + shift, loops=None, known_by=f"build {base_build}")
-        usage = evidence.usages.get(lent.pair)
-        wanted = missing[lent.identity] and lent.name not in made
-        if wanted and lent.pair not in named and (usage is None or _agrees(usage, lent)):
-            yield lent
+        pair = ability.link + shift, ability.index
+        usage = evidence.usages.get(pair)
+        wanted = missing[ability.identity] and ability.name not in made
+        if wanted and pair not in named and (usage is None or _agrees(usage, ability)):
+            yield replace(ability, link=pair[0], loops=None, known_by=f"build {base_build}")

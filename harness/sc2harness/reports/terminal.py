@@ -33,6 +33,8 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[object]], right: Colle
 
     None shows as `-`. A `rich.text.Text` cell keeps its style. `right` names the right-aligned columns.
     """
+    if not sys.stdout.isatty():
+        return "".join(listing(headers, rows, right))
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
@@ -45,7 +47,7 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[object]], right: Colle
     text = io.StringIO()
     Console(
         file=text,
-        force_terminal=sys.stdout.isatty() and not Console().legacy_windows,
+        force_terminal=not Console().legacy_windows,
         force_jupyter=False,
         legacy_windows=False,
         width=_UNLIMITED_WIDTH,
