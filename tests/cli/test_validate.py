@@ -14,9 +14,10 @@ import sc2harness
 from sc2harness.cli import app
 from sc2harness.tables import table_files
 from tests.support.corpus import SCRIPTED
+from tests.support.samples import opening
 from tests.support.writers import write
 
-PVZ, PVT = SCRIPTED / "protoss-zerg.SC2Replay", SCRIPTED / "terran-protoss.SC2Replay"
+PVZ, PVT = ("Protoss", "Zerg"), ("Terran", "Protoss")
 IDLE = ("--emulator", "tests.support.jobs:Idle")
 NO_BANK = ("--mineral-error", "off", "--gas-error", "off")
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -28,8 +29,8 @@ def games(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
     Path("games").mkdir()
-    shutil.copy(PVZ, "games/a.SC2Replay")
-    shutil.copy(PVT, "games/b.SC2Replay")
+    Path("games/a.SC2Replay").write_bytes(opening(*PVZ))
+    Path("games/b.SC2Replay").write_bytes(opening(*PVT))
 
 
 def validate(*arguments, status=0):
@@ -49,7 +50,7 @@ def statuses(report):
 
 
 def without_tracker(path):
-    write(replace(sc2harness.load(PVZ), tracker_events=None), Path(path))
+    write(replace(sc2harness.load("games/a.SC2Replay"), tracker_events=None), Path(path))
 
 
 def test_text_has_a_row_for_each_player_and_a_verdict():
@@ -91,7 +92,7 @@ def test_json_has_ticks_only_on_request():
 
 
 def test_every_format_tells_the_same_story():
-    Path("games/c.SC2Replay").write_bytes(PVZ.read_bytes()[:900])
+    Path("games/c.SC2Replay").write_bytes(opening(*PVZ)[:900])
     without_tracker("games/d.SC2Replay")
     arguments = ("games", *IDLE, *NO_BANK, "--births-matched", "off", "--type-error", "off")
     arguments += ("--unit-error", "99", "--unit-error", "0@Terran")
@@ -187,8 +188,8 @@ def test_pyproject_sets_tolerances_and_options_override_them():
 
 
 def test_duplicates_are_pointed_out_across_formats_and_counted_once():
-    shutil.copy(PVT, "games/c.SC2Replay")
-    write(sc2harness.load(PVZ), Path("games/d.SC2Replay.json"))
+    shutil.copy("games/b.SC2Replay", "games/c.SC2Replay")
+    write(sc2harness.load("games/a.SC2Replay"), Path("games/d.SC2Replay.json"))
     report = document("games")
     originals = [game["duplicate_of"] and Path(game["duplicate_of"]).stem for game in report["games"]]
     assert originals == [None, None, "b", "a"]
@@ -217,7 +218,7 @@ def test_a_damaged_stored_result_is_computed_again():
     assert again.stdout == first.stdout
 
 
-@pytest.mark.parametrize("other", [["--until", "1:00"], ["--unit-error", "3"], ["--race", "P"]])
+@pytest.mark.parametrize("other", [["--until", "0:40"], ["--unit-error", "3"], ["--race", "P"]])
 def test_other_options_reuse_nothing(other):
     validate("games", "--out", "out")
     assert "reused" not in validate("games", "--out", "out", *other).stderr
@@ -263,7 +264,7 @@ def test_a_game_that_is_not_in_the_baseline_is_held_to_the_tolerances():
 
 def test_saving_a_baseline_destroys_no_other_file():
     assert "left as it is" in validate("games", "--save-baseline", "games/a.SC2Replay", status=2).stderr
-    assert Path("games/a.SC2Replay").read_bytes() == PVZ.read_bytes()
+    assert Path("games/a.SC2Replay").read_bytes() == opening(*PVZ)
 
 
 def scores(report):

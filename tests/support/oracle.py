@@ -1,5 +1,7 @@
 """The model's events as s2protocol decodes them, by code that shares nothing with the package's decoder."""
 
+from functools import lru_cache
+
 from s2protocol.decoders import BitPackedBuffer
 
 from sc2harness import model
@@ -122,9 +124,14 @@ def _tracker_event(e):
             return model.UpgradeFinished(loop, e["m_playerId"], text["m_upgradeTypeName"], e["m_count"])
 
 
+@lru_cache(maxsize=1)
+def _tracker_stream(data, build):
+    return list(schemas.protocol(build).decode_replay_tracker_events(data))
+
+
 def unit_positions(data, build):
     found = []
-    for e in schemas.protocol(build).decode_replay_tracker_events(data):
+    for e in _tracker_stream(data, build):
         if e["_event"].endswith("SUnitPositionsEvent"):
             index, items, places = e["m_firstUnitIndex"], e["m_items"], []
             for at in range(0, len(items), 3):
@@ -135,4 +142,4 @@ def unit_positions(data, build):
 
 
 def tracker_events(data, build):
-    return list(filter(None, map(_tracker_event, schemas.protocol(build).decode_replay_tracker_events(data))))
+    return list(filter(None, map(_tracker_event, _tracker_stream(data, build))))

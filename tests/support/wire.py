@@ -55,24 +55,28 @@ class Bits:
 
     def write(self, value, bits):
         assert 0 <= value < 1 << bits, f"{value} does not fit {bits} bits"
-        while bits:
-            used = self.position % 8
-            if not used:
-                self.data.append(0)
+        used = self.position % 8
+        self.position += bits
+        if used:
             taken = min(bits, 8 - used)
             bits -= taken
-            self.data[-1] |= (value >> bits & (1 << taken) - 1) << used
-            self.position += taken
+            self.data[-1] |= value >> bits << used
+        if bits:
+            whole, rest = divmod(bits, 8)
+            self.data += ((value & (1 << bits) - 1) >> rest).to_bytes(whole)
+            if rest:
+                self.data.append(value & (1 << rest) - 1)
 
     def align(self):
         self.position = len(self.data) * 8
 
     def mask(self, length, positions):
+        flags = sum(1 << position for position in positions)
         for start in range(0, length, 32):
             end, piece = min(start + 32, length), 0
             for first in range(start, end, 8):
                 width = min(8, end - first)
-                piece = piece << width | sum(1 << bit for bit in range(width) if first + bit in positions)
+                piece = piece << width | flags >> first & (1 << width) - 1
             self.write(piece, end - start)
 
     def value(self, shape, value):
