@@ -58,8 +58,9 @@ class _Judge:
         distinct = set(names.values()) - {""}
         heads = {re.sub(r"(?<=[\W_]).*", "", name) for name in distinct}
         self.prefix = heads.pop() if len(heads) == 1 < len(distinct) else ""
-        ours = {plain(name) for name in {ability.name for ability in abilities} if name}
-        self.in_our_words = {plain(name.removeprefix(self.prefix)) for name in names.values()} & ours
+        self.in_our_words = {plain(name.removeprefix(self.prefix)) for name in names.values()} & {
+            plain(ability.name) for ability in abilities if ability.name
+        }
 
     def verdict(self, theirs: str, ours: Ability, usage: Usage) -> tuple[Status, str | None]:
         name, short = ours.name or "", theirs.removeprefix(self.prefix)

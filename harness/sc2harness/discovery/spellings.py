@@ -3,11 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import cache
 from itertools import product
 
 from sc2harness.tables.history import by_hand
-from sc2harness.tables.model import Ability, Kind
+from sc2harness.tables.model import Ability
 from sc2harness.unit_types import BUILDINGS, COUNTED, family
 
 Meaning = tuple[str, str | None]
@@ -23,30 +23,33 @@ def plain(name: str) -> str:
     return text
 
 
-def _spellings(name: str, caster: str | None, kind: Kind, core: str) -> set[tuple[str, str | None]]:
+@cache
+def _spellings(ability: Ability) -> set[tuple[str, str | None]]:
     names = by_hand("names")
-    cores = {core, re.sub("^(Terran|Protoss|Zerg)(?=[A-Z])", "", core), *names["aliases"].get(name, ())}
-    casters = [unit_type for unit_type in {*COUNTED, *BUILDINGS, caster or ""} if family(unit_type) == caster]
-    stems = [verb + core for verb, core in product(["", *names["verbs"][kind]], cores)]
-    with_caster = (text for stem, by in product(stems, casters) for text in (by + stem, stem + by))
-    return {(plain(stem), None) for stem in stems} | {(plain(text), caster) for text in with_caster}
-
-
-@lru_cache(maxsize=4)
-def _meanings(abilities: frozenset[tuple[str, str | None, Kind, str]]) -> dict[str, set[Meaning]]:
-    meanings = defaultdict(set)
-    for ability in abilities:
-        for spelling, caster in _spellings(*ability):
-            meanings[spelling].add((ability[0], caster))
-    return meanings
+    core = ability.product or ability.name or ""
+    cores = {
+        core,
+        re.sub("^(Terran|Protoss|Zerg)(?=[A-Z])", "", core),
+        *names["aliases"].get(ability.name, ()),
+    }
+    casters = [
+        name for name in {*COUNTED, *BUILDINGS, ability.caster or ""} if family(name) == ability.caster
+    ]
+    stems = [verb + core for verb, core in product(["", *names["verbs"][ability.kind]], cores)]
+    with_caster = (
+        text for stem, caster in product(stems, casters) for text in (caster + stem, stem + caster)
+    )
+    return {(plain(stem), None) for stem in stems} | {(plain(text), ability.caster) for text in with_caster}
 
 
 class Vocabulary:
     """Every spelling of the given abilities. Only a whole name matches, so `CancelLair` is not a Lair."""
 
     def __init__(self, abilities: Iterable[Ability]) -> None:
-        latest = {(a.name, a.caster): (a.kind, a.product or a.name) for a in abilities if a.name}
-        self._meanings = _meanings(frozenset((*named, *made) for named, made in latest.items()))
+        self._meanings: dict[str, set[Meaning]] = defaultdict(set)
+        for (name, _), ability in {(a.name or "", a.caster): a for a in abilities if a.name}.items():
+            for spelling, caster in _spellings(ability):
+                self._meanings[spelling].add((name, caster))
 
     def meanings(self, name: str) -> set[Meaning]:
         """All that `name` may stand for. `Stimpack` is both an upgrade and an ability."""
