@@ -60,8 +60,7 @@ def test_workers_and_a_cluster_give_the_same_output():
     assert (len(set(outputs)), "Verdict: passed" in outputs[0]) == (1, True)
 
 
-def test_the_pytest_fixture(pytester, monkeypatch):
-    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+def test_the_pytest_fixture(pytester):
     pytester.makepyfile(test_it="def test_rules(assert_sc2_rules): assert assert_sc2_rules().rules")
     games = f"--sc2-replays={SCRIPTED}"
     assert run_pytest(pytester, games).ret == 0

@@ -6,7 +6,7 @@ import pytest
 import sc2harness
 from sc2harness.reading import Source
 from tests.support.corpus import SCRIPTED
-from tests.support.plugin import run_pytest
+from tests.support.plugin import ONLY_OURS, run_pytest
 from tests.support.samples import opening
 from tests.support.writers import write
 
@@ -14,13 +14,10 @@ PVZ, PVT = SCRIPTED / "protoss-zerg.SC2Replay", SCRIPTED / "terran-protoss.SC2Re
 VALID = "def test_game(sc2_replay, assert_sc2_valid): assert_sc2_valid(sc2_replay{})"
 SNAPSHOT = "def test_game(sc2_replay, assert_sc2_selections): assert_sc2_selections(sc2_replay)"
 GAMES = "--sc2-replays=games"
-ONLY_OURS = ("-p", "sc2harness")
 
 
 @pytest.fixture(autouse=True)
-def project(pytester, monkeypatch):
-    """Without syrupy and xdist, unless a test asks for them."""
-    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+def project(pytester):
     (pytester.path / "games" / "day 1").mkdir(parents=True)
     (pytester.path / "games/a.SC2Replay").write_bytes(opening("Protoss", "Zerg"))
     (pytester.path / "games/day 1/b.SC2Replay").write_bytes(opening("Terran", "Protoss"))
@@ -111,8 +108,7 @@ def test_the_snapshot_assertion_says_that_it_needs_syrupy(pytester):
 
 
 @pytest.mark.heavy
-def test_snapshots_under_xdist(pytester, monkeypatch):
-    monkeypatch.delenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD")
+def test_snapshots_under_xdist(pytester):
     pytester.makepyfile(test_it=SNAPSHOT)
     shutil.copy(PVZ, "games/a.SC2Replay")
     pytester.runpytest_subprocess(GAMES, "-n", "2", "--snapshot-update").assert_outcomes(passed=2)
