@@ -154,7 +154,12 @@ def test_a_refused_warp_in_that_is_selected_arrives_on_time():
 
 @pytest.mark.parametrize(("count", "withdrawn"), [(3, True), (4, False)])
 def test_many_soldiers_that_never_show_were_left_alone(count, withdrawn):
-    bench, barracks = with_barracks(1000)
+    bench, barracks = with_barracks(300)
     for number in range(count):
         bench.order(10 + number, "TrainMarine", barracks, repeat=number > 0)
     assert (marines(bench, 9000) < count) == withdrawn
+
+
+@pytest.mark.parametrize(("spare", "left"), [(400, 1), (401, 2)])
+def test_training_with_ample_money_stands_however_long_its_unit_goes_unseen(spare, left):
+    assert marines(two_marines(100 + spare), 9000) == left

@@ -261,7 +261,7 @@ def test_a_press_that_only_a_later_one_vouched_for_may_be_withdrawn():
 
 
 def test_a_type_that_is_still_awaited_does_not_put_off_the_review_of_another():
-    bench = holding(1000)
+    bench = holding(500)
     first, second, factory = bench.building("Barracks"), bench.building("Barracks"), bench.building("Factory")
     press(bench, "Hellion", factory, 5)
     bench.lose(500, 999, "Hellion")

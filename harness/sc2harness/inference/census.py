@@ -32,15 +32,13 @@ _MAY_HAVE_WORKED = (Reason.UNAFFORDABLE, Reason.CROWDED, Reason.DISPROVED, Reaso
 @dataclass(slots=True)
 class Press:
     name: str
+    kind: str
+    loop: int
     request: Request
     lack: float
     """By how much our bank fell short of the price."""
     earliest: int
     """Before this loop its unit cannot show itself."""
-
-
-def is_warp_in(order: Order) -> bool:
-    return order.ability is not None and order.ability.kind == "warp_in"
 
 
 class Census:
@@ -55,6 +53,8 @@ class Census:
         self._alone: dict[int, str] = {}
         """Units that were selected on their own. They may be the enemy's until they take an order."""
         self._shown: Counter[str] = Counter()
+        self.picked: dict[str, list[int]] = defaultdict(list)
+        """The loop at which each unit was first selected, by type."""
         self._missing_since: dict[str, int] = {}
         self._army: set[int] = set()
         """The living soldiers that have shown themselves."""
@@ -64,32 +64,37 @@ class Census:
         self._patience = world.rules["unseen_loops"]
         self._review()
 
-    def _earliest(self, order: Order) -> int:
-        return order.loop + (0 if is_warp_in(order) else round(self._world.loops_of(order) / self._top_speed))
+    def _earliest(self, order: Order, kind: str) -> int:
+        return order.loop + (0 if kind == "warp_in" else round(self._world.loops_of(order) / self._top_speed))
 
-    def ordered(self, order: Order, request: Request | None) -> None:
-        """Call this before the order is judged."""
+    def ordered(self, order: Order, request: Request | None) -> Press | None:
+        """Call this before the order is judged. Returns the press, if it is for a new unit."""
         if self._alone and len(order.selection) == 1 and order.selection[0] in self._alone:
-            self._met(order.selection[0], self._alone.pop(order.selection[0]))
+            self._pick(order.selection[0], self._alone.pop(order.selection[0]))
         if (ability := order.ability) and ability.name == "Hallucination":
             self._hallucinations.append(order.loop)
         elif request and ability and ability.product and ability.kind in _NEW_UNITS:
             name, lack = base_type(ability.product), self._world.bank.lacks(request.price)
-            self._presses[name].append(Press(name, request, lack, self._earliest(order)))
+            press = Press(name, ability.kind, order.loop, request, lack, self._earliest(order, ability.kind))
+            self._presses[name].append(press)
+            return press
+        return None
+
+    def awaited(self, name: str) -> bool:
+        """Whether some unit of this type, living or on its way, has yet to show itself."""
+        return min(self._unshown(name), self._world.units[name]) + self._race.arriving(name) > 0
 
     def unproven(self) -> Iterator[Press]:
         """The guesses for each type of which some unit has yet to show itself."""
-        world = self._world
-        for name in self._presses:
-            if min(self._unshown(name), world.units[name]) + self._race.arriving(name) > 0:
-                yield from self._guesses(name, MAY_HAVE_FAILED, world.agenda.now)
+        for name in filter(self.awaited, self._presses):
+            yield from self._guesses(name, MAY_HAVE_FAILED, self._world.agenda.now)
 
     def weakest(self, name: str, since: float) -> Press | None:
         """Of the guesses since then that an order for this type took effect, the one that lacked the most."""
         guesses = self._guesses(base_type(name), MAY_HAVE_FAILED, inf)
-        return max((press for press in guesses if press.request.order.loop > since), key=_LACK, default=None)
+        return max((press for press in guesses if press.loop > since), key=_LACK, default=None)
 
-    def withdraw(self, presses: Iterable[Press]) -> bool:
+    def withdraw(self, presses: Iterable[Press]) -> Press | None:
         """Overturns the one that lacked the most money, if there is any."""
         for press in sorted(presses, key=_LACK, reverse=True):
             count = PER_EGG.get(press.name, 1)
@@ -100,8 +105,8 @@ class Census:
                 self._recount(press.name, -count)
             else:
                 continue
-            return True
-        return False
+            return press
+        return None
 
     def selected(self, event: SelectionChanged) -> None:
         """A player who gathers every soldier that we know of has probably selected the whole army."""
@@ -127,7 +132,7 @@ class Census:
             for tag, link in zip(event.unit_tags, event.unit_links, strict=True):
                 if tag not in self._known and (name := self._types.get(link)) in COUNTED:
                     if len(event.unit_tags) > 1:
-                        self._met(tag, name)
+                        self._pick(tag, name)
                     else:
                         self._alone[tag] = name
 
@@ -156,8 +161,13 @@ class Census:
         if spare >= 0:
             return True
         jobs = (job for building in self._world.buildings.values() for job in building.queue)
-        late = sum(base_type(job.product) == name and self._earliest(job.order) <= now for job in jobs)
+        late = sum(base_type(j.product) == name and self._earliest(j.order, j.kind) <= now for j in jobs)
         return spare + late >= 0
+
+    def _pick(self, unit_tag: int, name: str) -> None:
+        if unit_tag not in self._known:
+            self.picked[name].append(self._world.agenda.now)
+            self._met(unit_tag, name)
 
     def _met(self, unit_tag: int, name: str) -> None:
         if unit_tag in self._known:
@@ -173,13 +183,16 @@ class Census:
         if self._explained(name):
             return
         self._hallucinations = [at for at in self._hallucinations if now - at < _HALLUCINATION_LOOPS]
+        refused = self._guesses(name, _MAY_HAVE_WORKED, now)
         if self._hallucinations:
             del self._hallucinations[0]
             self._shown[name] -= 1
+        elif warping := list(filter(self._still_warping, refused)):
+            self._add(self._likeliest(warping))
         elif withdrawn := self._guesses(name, (Reason.NEVER_SHOWED,), now):
             self._referee.rule(self._likeliest(withdrawn).request, Reason.SHOWED_ITSELF)
             self._recount(name, PER_EGG.get(name, 1))
-        elif refused := self._guesses(name, _MAY_HAVE_WORKED, now):
+        elif refused:
             self._add(self._likeliest(refused))
         else:
             self._shown[name] -= 1
@@ -189,11 +202,15 @@ class Census:
         per_loop = self._world.rules["lack_per_loop_unseen"]
         return min(presses, key=lambda press: max(0, press.lack) - press.earliest * per_loop)
 
+    def _still_warping(self, press: Press) -> bool:
+        world = self._world
+        return press.kind == "warp_in" and world.agenda.now < press.loop + world.rules["warp_in_loops"]
+
     def _add(self, press: Press) -> None:
         world, request, name = self._world, press.request, press.name
         count = PER_EGG.get(name, 1)
         self._referee.rule(request, Reason.SHOWED_ITSELF)
-        if is_warp_in(request.order) and world.agenda.now < press.earliest + world.rules["warp_in_loops"]:
+        if self._still_warping(press):
             request.grant()
         else:
             world.bank.pay_late(request.price)
@@ -207,6 +224,10 @@ class Census:
         world.made[name] += count
         world.free_supply(-world.supply_of(name) * count)
 
+    def _had_cause_to_fail(self, press: Press) -> bool:
+        """Training needs only money. A warp-in also needs a gate and a place, and an egg a larva."""
+        return press.kind != "train" or press.lack >= -self._world.rules["ample_spare"]
+
     def _review(self) -> None:
         world, now = self._world, self._world.agenda.now
         world.agenda.after(_REVIEW_LOOPS, self._review)
@@ -219,5 +240,5 @@ class Census:
             many = unshown > world.rules["few_unseen"] * count
             if now - since < self._patience or many:
                 continue
-            if self.withdraw(self._guesses(name, MAY_HAVE_FAILED, since)):
+            if self.withdraw(filter(self._had_cause_to_fail, self._guesses(name, MAY_HAVE_FAILED, since))):
                 self._missing_since[name] = now - round(self._patience / 2)

@@ -8,7 +8,7 @@ from sc2harness.emulator.protoss import Protoss
 from sc2harness.emulator.simulation import Simulation
 from sc2harness.emulator.world import Request
 from sc2harness.emulator.zerg import Morph, Zerg
-from sc2harness.inference.census import Census, is_warp_in
+from sc2harness.inference.census import Census
 from sc2harness.inference.client import Client
 from sc2harness.inference.eggs import EggWatch
 from sc2harness.inference.estimate import Estimate
@@ -16,6 +16,7 @@ from sc2harness.inference.geysers import GeyserWatch
 from sc2harness.inference.presses import Presses
 from sc2harness.inference.proofs import Proofs
 from sc2harness.inference.referee import Reason, Referee, Verdict
+from sc2harness.inference.waves import WaveWatch
 from sc2harness.inference.worker_tags import WorkerTags
 from sc2harness.model import TargetPoint, TargetUnit
 from sc2harness.orders import Order
@@ -43,6 +44,7 @@ class Emulation(Simulation):
         GeyserWatch(world, self._mining, self._workers, client)
         self._census = Census(setup, world, referee, race)
         self._proofs = Proofs(world, self._production, referee, self._census)
+        self._waves = WaveWatch(world, referee, self._census, bank)
         self._eggs = EggWatch(setup, race, client, referee, bank) if isinstance(race, Zerg) else None
 
     @property
@@ -71,11 +73,12 @@ class Emulation(Simulation):
         self._presses.ordered(order)
         request = self._take(order)
         self._proofs.ordered(order, request)
-        self._census.ordered(order, request)
+        press = self._census.ordered(order, request)
         if self._eggs and isinstance(request, Morph):
             self._eggs.judge(request)
-        elif request and is_warp_in(order):
-            self._referee.judge(request, partial(self._warp_in, request), Reason.CROWDED)
+        elif press and press.kind == "warp_in":
+            self._referee.judge(press.request, partial(self._warp_in, press.request), Reason.CROWDED)
+            self._waves.pressed(press)
         elif request:
             self._referee.judge(request, request.grant)
 
@@ -101,6 +104,7 @@ class Emulation(Simulation):
         if self._eggs:
             self._eggs.seen(event)
         self._census.seen(event)
+        self._waves.count()
 
     def _started(self, event: protocol.BuildingStarted) -> None:
         self._worker_tags.started(event)

@@ -6,7 +6,7 @@ none, a doubtful order had no effect.
 
 from sc2harness.emulator.production import MORPHS_FROM, Production
 from sc2harness.emulator.world import Building, Request, World
-from sc2harness.inference.census import Census, is_warp_in
+from sc2harness.inference.census import Census
 from sc2harness.inference.referee import Reason, Referee
 from sc2harness.orders import Order
 
@@ -46,7 +46,7 @@ class Proofs:
             self._census.withdraw(
                 press
                 for press in self._census.unproven()
-                if is_warp_in(press.request.order)
+                if press.kind == "warp_in"
                 and warp_in.order.loop < press.earliest + self._world.rules[f"warp_cooldown.{press.name}"]
             )
 
