@@ -54,3 +54,12 @@ def test_a_gateways_time_after_the_research(patch, share):
     bench.order(0, "ResearchWarpGateResearch", bench.building("CyberneticsCore"))
     bench.order(3000, "TrainZealot", bench.building("Gateway"))
     assert bench.born(4000, "Zealot") == [3000 + round(608 * share)]
+
+
+@pytest.mark.parametrize(
+    ("base_build", "needed"), [(39576, True), (67188, False), (76052, True), (92440, False), (93333, True)]
+)
+def test_when_a_cyclone_needs_a_tech_lab(base_build, needed):
+    bench = exact("Terran", base_build=base_build, workers=0)
+    bench.order(0, "TrainCyclone", bench.building("Factory"))
+    assert len(bench.born(2000, "Cyclone")) == (0 if needed else 1)

@@ -205,3 +205,14 @@ def test_a_salvaged_bunker_gives_back_three_quarters():
     bench = rich("Terran")
     bench.lose(100, bench.building("Bunker"), killed=False)
     assert bench.at(101).minerals == approx(10_000 - 25)
+
+
+def test_a_lost_tech_lab_cancels_only_what_waits_and_needs_it():
+    bench, barracks = terran("TechLab")
+    lab = next(tag for tag, name in bench.types.items() if name == "BarracksTechLab")
+    for name in ("Marauder", "Marauder", "Marine"):
+        train(bench, name, barracks)
+    before = bench.bank(100)
+    bench.lose(100, lab)
+    assert bench.bank() == approx((before[0] + 100, before[1] + 25))
+    assert (bench.born(2000, "Marauder"), bench.born(2000, "Marine")) == ([490], [889])

@@ -10,7 +10,6 @@ from sc2harness.emulator.world import Building, Job, Request, World
 from sc2harness.orders import Order
 from sc2harness.unit_types import family
 
-_NEEDS_TECH_LAB = frozenset({"Marauder", "Ghost", "SiegeTank", "Thor", "Raven", "Banshee", "Battlecruiser"})
 _ONE_AT_A_TIME = frozenset({"Mothership", "MothershipCore"})
 MORPHS_FROM = {
     "OrbitalCommand": "CommandCenter",
@@ -63,8 +62,11 @@ class Production:
             and building.unit_type != "WarpGate"
             and len(building.queue) < room
             and not (building.queue and building.queue[0].kind == "building_morph")
-            and (order.product not in _NEEDS_TECH_LAB or building.has("TechLab"))
+            and self._equipped(building, order.product)
         )
+
+    def _equipped(self, building: Building, product: str | None) -> bool:
+        return not self._world.rules.get(f"tech_lab.{product}") or building.has("TechLab")
 
     def _wait(self, building: Building) -> tuple[float, int, bool, int]:
         """The game picks the building with the least work ahead of a slot, boost aside.
@@ -126,6 +128,14 @@ class Production:
     def drop(self, building: Building, job: Job) -> None:
         building.queue.remove(job)
         self._release(job)
+        self.plan(building)
+
+    def add_on_lost(self, building: Building) -> None:
+        """What has started is finished, but what waits and needs a Tech Lab is cancelled."""
+        for job in list(building.queue):
+            if job.running_since is None and not self._equipped(building, job.product):
+                building.queue.remove(job)
+                self._release(job)
         self.plan(building)
 
     def clear(self, building: Building) -> None:

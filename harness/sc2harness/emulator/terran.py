@@ -122,7 +122,7 @@ class Terran(RaceRules):
         for host in self.world.buildings.values():
             if host.add_on is add_on:
                 host.add_on = None
-                self.production.plan(host)
+                self.production.add_on_lost(host)
 
     def started(self, building: Building) -> None:
         if building.unit_type in ADD_ONS:

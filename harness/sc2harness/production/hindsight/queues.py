@@ -19,7 +19,6 @@ _CANCELS = {
     "CancelMorph": ("building_morph",),
 }
 _REACTOR_HOSTS = ("Barracks", "Factory", "Starport")
-_NEEDS_TECH_LAB = frozenset({"Marauder", "Ghost", "SiegeTank", "Thor", "Raven", "Banshee", "Battlecruiser"})
 _LONGEST_WAIT = 8000
 _SEARCHED = 40
 """How many items may hand their presses on to make room for one more."""
@@ -142,7 +141,8 @@ class _Queues:
         slots = self._slots(building, press.loop)
         line = [w for w in self.lines[tag] if press.loop < (w.end or inf) and (w.start or 0) < end]
         ahead = [w for w in line if not w.press or w.press.index < press.index]
-        if len(ahead) >= self._room(slots) or (slots > 1 and work.product in _NEEDS_TECH_LAB):
+        needs_tech_lab = self.side.constants.rules.get(f"tech_lab.{work.product}")
+        if len(ahead) >= self._room(slots) or (slots > 1 and needs_tech_lab):
             return None
         if ahead and "building_morph" in (work.kind, ahead[0].kind):
             return None
