@@ -78,6 +78,22 @@ def test_a_cancel_takes_from_the_longest_queue_then_the_highest_tag():
     assert (before - bench.state.minerals, bench.state.supply_used) == approx((50, 13))
 
 
+def test_a_cancel_takes_the_item_that_would_start_last():
+    bench, first, second = terran(None, None)
+    for barracks in (second, first, second, first):
+        train(bench, "Marine", barracks)
+    bench.order(50, "CancelLast", first, second)
+    assert bench.born(2000, "Marine") == [410, 420, 809]
+
+
+def test_of_items_that_have_begun_a_cancel_takes_the_one_at_a_tech_lab():
+    bench, lab, plain = terran("TechLab", None)
+    for barracks in (lab, plain):
+        train(bench, "Marine", barracks)
+    bench.order(50, "CancelLast", lab, plain)
+    assert bench.born(2000, "Marine") == [420]
+
+
 def test_a_building_that_dies_refunds_its_queue():
     bench, barracks = terran(None)
     before = bench.at(5).minerals

@@ -68,16 +68,16 @@ class Production:
     def _equipped(self, building: Building, product: str | None) -> bool:
         return not self._world.rules.get(f"tech_lab.{product}") or building.has("TechLab")
 
-    def _wait(self, building: Building) -> tuple[float, int, bool, int]:
+    def _wait(self, building: Building, ahead: list[Job]) -> tuple[float, int, bool, int]:
         """The game picks the building with the least work ahead of a slot, boost aside.
 
         Among equals it prefers a Reactor, leaves a Tech Lab for last, and then takes the shortest queue.
         """
         self._settle(building)
         ends = [0.0] * _slots(building)
-        for job in building.queue:
+        for job in ahead:
             ends[ends.index(min(ends))] += job.loops_left
-        return min(ends), -len(ends), building.has("TechLab"), len(building.queue)
+        return min(ends), -len(ends), building.has("TechLab"), len(ahead)
 
     def loops_left(self, building: Building) -> float:
         """The work in its queue, boost aside."""
@@ -102,7 +102,7 @@ class Production:
         able = [building for building in world.selected(order.selection) if self._can_take(building, order)]
         if not able or ((kind == "research" or product in _ONE_AT_A_TIME) and self._has_or_makes(product)):
             return False
-        building = min(able, key=self._wait)
+        building = min(able, key=lambda b: self._wait(b, b.queue))
         world.bank.pay(price)
         supply = world.supply_of(product) if kind == "train" else 0
         loops = world.loops_of(order)
@@ -117,12 +117,12 @@ class Production:
         return True
 
     def cancel(self, order: Order, kinds: tuple[str, ...]) -> None:
-        """Takes the last item off the active subgroup's longest queue, less its slots."""
+        """Of the last items in the active subgroup, takes the one whose place the game would choose last."""
         selected = self._world.selected(order.selection)
         active = _active_family(selected, order)
         busy = [b for b in selected if active in (b.family, None) and b.queue and b.queue[-1].kind in kinds]
         if busy:
-            building = max(busy, key=lambda b: (len(b.queue) - _slots(b), -_slots(b), b.unit_tag))
+            building = max(busy, key=lambda b: (self._wait(b, b.queue[:-1]), b.unit_tag))
             self.drop(building, building.queue[-1])
 
     def drop(self, building: Building, job: Job) -> None:
