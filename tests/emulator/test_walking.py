@@ -133,6 +133,23 @@ def test_a_worker_that_steps_aside_within_its_base_counts_as_mining_a_little_lon
     assert miners(bench, 263, 264) == [1, 0]
 
 
+def test_a_worker_that_is_moved_about_its_base_on_and_on_stops_mining_all_the_same():
+    bench, scv = one_worker()
+    mining = []
+    for loop in range(200, 400, 30):
+        bench.order(loop, "Move", scv, target=south(loop % 4))
+        mining += miners(bench, loop)
+    assert mining == [1, 1, 1, 0, 0, 0, 0]
+
+
+def test_each_return_to_the_field_allows_a_whole_step_again():
+    bench, scv = one_worker(quick_turn_loops=0)
+    bench.order(200, "Move", scv, target=south(1))
+    bench.order(220, "Smart", scv, target=bench.fields[0])
+    bench.order(240, "Move", scv, target=south(1))
+    assert miners(bench, 303, 304) == [1, 0]
+
+
 @pytest.mark.parametrize(("name", "cells"), [("Move", 9), ("Attack", 1), ("Patrol", 1), ("Repair", 1)])
 def test_to_leave_the_base_or_to_fight_in_it_is_no_step_aside(name, cells):
     bench, scv = one_worker()
