@@ -5,6 +5,7 @@ from functools import partial
 from math import ceil
 from operator import attrgetter
 
+from sc2harness.emulator.bank import Price
 from sc2harness.emulator.protocol import Finished
 from sc2harness.emulator.world import Building, Job, Request, World
 from sc2harness.orders import Order
@@ -88,20 +89,26 @@ class Production:
         world = self._world
         if order.ability and order.ability.kind == "research" and order.name not in world.constants.loops:
             return None  # No game has shown how long it takes, so it stays an unmatched upgrade.
-        return Request(order, partial(self._enqueue, order), world.price_of(order.product or ""))
+        return Request(order, partial(self._grant, order), world.price_of(order.product or ""))
 
     def _has_or_makes(self, product: str) -> bool:
         world = self._world
         queued = (job.product for building in world.buildings.values() for job in building.queue)
         return product in world.researched or world.units[product] > 0 or product in queued
 
-    def _enqueue(self, order: Order) -> bool:
+    def _grant(self, order: Order) -> bool:
+        if job := self.enqueue(order, self._world.price_of(order.product or "")):
+            self._world.jobs.append(job)
+        return job is not None
+
+    def enqueue(self, order: Order, price: Price) -> Job | None:
+        """None where no selected building can take it."""
         world, product = self._world, order.product
         assert order.ability and product
-        kind, price = order.ability.kind, world.price_of(product)
+        kind = order.ability.kind
         able = [building for building in world.selected(order.selection) if self._can_take(building, order)]
         if not able or ((kind == "research" or product in _ONE_AT_A_TIME) and self._has_or_makes(product)):
-            return False
+            return None
         building = min(able, key=lambda b: self._wait(b, b.queue))
         world.bank.pay(price)
         supply = world.supply_of(product) if kind == "train" else 0
@@ -112,9 +119,8 @@ class Production:
         if building.unit_type == "Gateway" and "WarpGateResearch" in world.researched:
             loops = round(loops / world.rules["gateway_speed_after_research"])
         building.queue.append(job := Job(kind, product, price, supply, loops, order, building.unit_tag))
-        world.jobs.append(job)
         self.plan(building)
-        return True
+        return job
 
     def cancel(self, order: Order, kinds: tuple[str, ...]) -> None:
         """Of the last items in the active subgroup, takes the one whose place the game would choose last."""
@@ -218,5 +224,7 @@ class Production:
                 world.upgrades.append(Finished(world.agenda.now, job.product))
             else:
                 self._release(job)
+            if job.on_finish:
+                job.on_finish()
         # The next item begins within the loop in which this one ends.
         self.plan(building, head_start=1)

@@ -59,6 +59,7 @@ class Job:
     ended: int | None = None
     finished: bool = False
     boosted: bool = False
+    on_finish: Callable[[], None] | None = None
 
 
 @dataclass(slots=True, eq=False)

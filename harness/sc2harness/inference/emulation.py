@@ -16,6 +16,7 @@ from sc2harness.inference.geysers import GeyserWatch
 from sc2harness.inference.presses import Presses
 from sc2harness.inference.proofs import Proofs
 from sc2harness.inference.referee import Reason, Referee, Verdict
+from sc2harness.inference.research import ResearchWatch
 from sc2harness.inference.waves import WaveWatch
 from sc2harness.inference.worker_tags import WorkerTags
 from sc2harness.model import TargetPoint, TargetUnit
@@ -44,6 +45,7 @@ class Emulation(Simulation):
         GeyserWatch(world, self._mining, self._workers, client)
         self._census = Census(setup, world, referee, race)
         self._proofs = Proofs(world, self._production, referee, self._census)
+        self._research = ResearchWatch(world, self._production, referee)
         self._waves = WaveWatch(world, referee, self._census, bank)
         self._eggs = EggWatch(setup, race, client, referee, bank) if isinstance(race, Zerg) else None
 
@@ -71,6 +73,7 @@ class Emulation(Simulation):
 
     def _judge(self, order: Order) -> None:
         self._presses.ordered(order)
+        self._research.ordered(order)
         request = self._take(order)
         self._proofs.ordered(order, request)
         press = self._census.ordered(order, request)
@@ -79,8 +82,8 @@ class Emulation(Simulation):
         elif press and press.kind == "warp_in":
             self._referee.judge(press.request, partial(self._warp_in, press.request), Reason.CROWDED)
             self._waves.pressed(press)
-        elif request:
-            self._referee.judge(request, request.grant)
+        elif request and self._referee.judge(request, request.grant).reason is Reason.UNAFFORDABLE:
+            self._research.refused(request)
 
     def _warp_in(self, request: Request) -> bool:
         """The client checks a warp-in's place, but cannot see those that began within its delay."""

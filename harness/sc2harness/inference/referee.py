@@ -24,6 +24,7 @@ class Reason(Enum):
     AFFORDABLE = True, "it came hard on another's heels, but the emulated player could afford it"
     STILL_POSSIBLE = True, "the client later sent it again, and so still saw it as possible"
     SHOWED_ITSELF = True, "its unit or egg showed itself"
+    NOT_ORDERED_AGAIN = True, "the player would have ordered this research again, had it failed"
     UNAFFORDABLE = False, "it came hard on another's heels, and money, supply or energy was lacking"
     IMPOSSIBLE = False, "nothing that was selected could carry it out"
     CROWDED = False, "another unit had just begun to warp in at that place"
