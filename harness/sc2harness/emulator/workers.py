@@ -209,9 +209,8 @@ class Workers:
 
     def begin(self, worker: Worker, task: Task | None) -> None:
         rules, now, here = self._world.rules, self._world.agenda.now, self.position(worker)
-        # A step that cuts another short gains no time, or a worker that flees about its base would mine on.
-        stepping = worker.task and not worker.task.site and now < worker.arrives_at
-        step_ends = worker.arrives_at if stepping else now + round(rules["step_loops"])
+        # A step that cuts a walk short gains no time, or a worker that flees about its base would mine on.
+        step_ends = worker.arrives_at if now < worker.arrives_at else now + round(rules["step_loops"])
         worker.x, worker.y, worker.task, worker.constructing = here.x, here.y, task, None
         worker.left_at = worker.arrives_at = now
         site = worker.shift and worker.shift.site
