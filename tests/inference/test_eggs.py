@@ -41,6 +41,27 @@ def test_only_an_egg_that_left_the_selection_keeps_the_benefit_of_the_doubt():
     assert effects(bench) == [True, False]
 
 
+@pytest.mark.parametrize(
+    ("source", "name", "recalled", "took_effect"),
+    [
+        ("Roach", "MorphRavager", True, False),
+        ("Roach", "MorphRavager", False, True),
+        ("Larva", "TrainDrone", True, True),
+    ],
+)
+def test_a_soldier_in_a_control_group_would_show_its_morph_even_unselected(
+    source, name, recalled, took_effect
+):
+    bench = rich("Zerg")
+    unit, other = bench.gain(10, source), bench.gain(10, source)
+    bench.select(50 if recalled else 10, unit, other)
+    bench.select(60, unit)  # To narrow a selection is no recall, though nothing is seen either.
+    bench.order(100, name, unit)
+    bench.deselect(101)
+    bench.at(200)
+    assert effects(bench) == [took_effect]
+
+
 @pytest.mark.parametrize(("loop", "took_effect"), [(107, True), (108, False)])
 def test_a_larva_that_is_selected_again_as_a_larva_after_the_delay_laid_no_egg(loop, took_effect):
     bench = rich("Zerg")

@@ -11,6 +11,7 @@ from sc2harness.emulator.zerg import Egg, Morph, Zerg
 from sc2harness.inference.client import Client
 from sc2harness.inference.estimate import Estimate
 from sc2harness.inference.referee import Reason, Referee
+from sc2harness.model import Tags
 
 _MORPH_AT_ONCE = ("Larva", "Zergling")
 """Other units first stop."""
@@ -28,7 +29,11 @@ class EggWatch:
         self._morphs: list[Morph] = []
         self._unreviewed: list[Egg] = []
         self._unwatched: set[Egg] = set()
-        """The eggs that have not been selected ever since their order."""
+        """The eggs that have been neither selected nor in a control group ever since their order."""
+        self._selection: Tags = ()
+        self._seen_at = -1
+        self._grouped: set[int] = set()
+        """Units that have joined the selection without being seen, and so from a control group."""
 
     def _recent(self) -> list[Morph]:
         since = self._world.agenda.now - self._rules["egg_evidence_loops"]
@@ -73,12 +78,18 @@ class EggWatch:
                 self._bank.weigh(morph.price, self._rules["refused_with_money"], since)
 
     def selected(self, event: SelectionChanged) -> None:
+        if event.loop != self._seen_at:
+            self._grouped |= set(event.unit_tags).difference(self._selection)
+        self._selection = event.unit_tags
         for egg in self._unreviewed:
-            if egg.unit_tag not in event.unit_tags:
+            # Larvae enter groups with their eggs, and such groups are soon overwritten.
+            grouped = egg.unit_tag in self._grouped and not egg.morph.from_larva
+            if not grouped and egg.unit_tag not in event.unit_tags:
                 self._unwatched.add(egg)
 
     def seen(self, event: UnitsSeen) -> None:
         self._links_seen.update(event.unit_links)
+        self._seen_at = event.loop
         seen_as, eggs = self._seen_as, self._zerg.eggs
         for tag, link in zip(event.unit_tags, event.unit_links, strict=True):
             before, seen_as[tag], egg = seen_as.get(tag), link, eggs.get(tag)
