@@ -152,6 +152,19 @@ def test_a_refused_warp_in_that_is_selected_arrives_on_time():
     assert bench.born(200, "Zealot") == [91, 93]
 
 
+def test_a_warp_in_that_is_selected_just_after_its_death_is_no_further_unit():
+    bench = exact("Protoss", took_effect=False, credit=0, starting_minerals=400, workers=0)
+    gates = [bench.building("Gateway", (20, y)) for y in (20, 30)]
+    for gate in gates:
+        bench.change(0, gate, "WarpGate")
+    for loop in (10, 12):
+        bench.order(loop, "WarpInZealot", *gates, target=(loop, 9), repeat=loop > 10)
+    zealot = bench.new("Zealot")
+    bench.lose(40, zealot, finished=False)
+    bench.see(41, zealot, gates[0])
+    assert (bench.born(200, "Zealot"), bench.reasons) == ([], ["CLIENT_CHECKED", "UNAFFORDABLE"])
+
+
 @pytest.mark.parametrize(("count", "withdrawn"), [(3, True), (4, False)])
 def test_many_soldiers_that_never_show_were_left_alone(count, withdrawn):
     bench, barracks = with_barracks(300)

@@ -145,6 +145,7 @@ class Census:
             self._met(event.unit_tag, name)
         elif name in COUNTED and event.unit_tag in self._known:
             self._shown[name] -= 1  # It was seen as it warped in, and will never be made.
+        self._known.add(event.unit_tag)  # The client lags, and may yet select it.
         self._army.discard(event.unit_tag)
 
     def _guesses(self, name: str, reasons: tuple[Reason, ...], until: float) -> list[Press]:
