@@ -129,6 +129,15 @@ def test_a_unit_that_is_selected_alone_may_be_the_enemys_until_it_takes_an_order
     assert len(bench.born(903, "Marine")) == count
 
 
+@pytest.mark.parametrize(("joins", "count"), [(False, 1), (True, 2)])
+def test_a_unit_that_is_added_to_others_is_ours_since_an_enemy_can_only_be_selected_alone(joins, count):
+    bench = two_marines(minerals=50)
+    bench.lose(900, 999, "Marine")
+    (marine,) = bench.see_new(901, "Marine", 1)
+    bench.select(901, marine, *[bench.hall] * joins)
+    assert len(bench.born(903, "Marine")) == count
+
+
 @pytest.mark.parametrize(("feigned", "count"), [(False, 2), (True, 1)])
 def test_a_hallucination_proves_no_order(feigned, count):
     bench = exact("Protoss", took_effect=False, credit=0, starting_minerals=50, workers=0)

@@ -51,7 +51,7 @@ class Census:
         self._presses: dict[str, list[Press]] = defaultdict(list)
         self._known = {unit.unit_tag for unit in setup.units}
         self._alone: dict[int, str] = {}
-        """Units that were selected on their own. They may be the enemy's until they take an order."""
+        """Units that were seen on their own. They may be the enemy's until they take an order or join others."""
         self._shown: Counter[str] = Counter()
         self.picked: dict[str, list[int]] = defaultdict(list)
         """The loop at which each unit was first selected, by type."""
@@ -109,9 +109,14 @@ class Census:
         return None
 
     def selected(self, event: SelectionChanged) -> None:
+        if self._alone and len(event.unit_tags) > 1:
+            for tag in filter(self._alone.__contains__, event.unit_tags):
+                self._pick(tag, self._alone.pop(tag))
+        if event.loop == self._gathered_at:
+            self._gathered(event)
+
+    def _gathered(self, event: SelectionChanged) -> None:
         """A player who gathers every soldier that we know of has probably selected the whole army."""
-        if event.loop != self._gathered_at:
-            return
         rules, now, army = self._world.rules, event.loop, self._army
         if not rules["whole_army"] <= len(army) <= len(event.unit_tags) or army.difference(event.unit_tags):
             return
