@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from sc2harness.errors import EmulatorError
+from sc2harness.model import TargetData
 from tests.support.emulation import exact
 
 
@@ -98,6 +99,16 @@ def test_cancelled_research_is_refunded_in_full_and_can_begin_again(cancel):
     bench.order(2000, "ResearchHiSecAutoTracking", bay)
     bench.at(5000)
     assert bench.upgrades == [(200 + 1280, "HiSecAutoTracking")]
+
+
+@pytest.mark.parametrize(("items", "born"), [((7, 7), 2), ((7, 8), 1), ((7, 8, 7), 1)])
+def test_a_second_click_on_an_item_cancels_no_other(items, born):
+    bench = roomy("Terran")
+    for _ in range(3):
+        bench.order(0, "TrainSCV", bench.hall)
+    for item in items:
+        bench.order(100, "CancelSlot", bench.hall, target=TargetData(item))
+    assert len(bench.born(1000, "SCV")) == born
 
 
 @pytest.mark.parametrize(

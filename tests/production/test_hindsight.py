@@ -113,6 +113,17 @@ def test_a_cancel_takes_the_last_item_whether_it_waits_or_is_under_way():
     ]
 
 
+@pytest.mark.parametrize(("second_item", "last"), [(7, "lost"), (8, "cancelled")])
+def test_a_second_click_on_an_item_cancels_no_other(second_item, last):
+    seat = seat_of("Terran")
+    for loop in (20, 50):
+        seat.order(loop, *SCV)
+    for loop, item in [(80, 7), (83, second_item)]:
+        seat.order(loop, CANCEL[0], 1, model.TargetData(item))
+    seat.death(200, seat.town_hall, killer=2)
+    assert sorted(row[-1] for row in told(seat, 1500)) == ["cancelled", last]
+
+
 def test_a_lost_producer_loses_its_queue():
     seat = seat_of("Terran")
     for loop in (20, 50, 80):

@@ -98,13 +98,13 @@ class Bench:
         return [verdict.reason.name for verdict in self.emulation.verdicts]
 
     def order(self, loop, name, *selection, target=None, repeat=False, queued=False, **more):
-        """`target` is a tag or a place."""
+        """`target` is a tag, a place or a `TargetData`."""
         named = [ability for ability in self.table.abilities.values() if ability.name == name]
         casters = {self.types[tag] for tag in selection}
         ability = next((a for a in named if a.caster in casters), named[0]) if name != "Smart" else None
         if isinstance(target, int):
             target = TargetUnit(target, 0, None, *self.places[target])
-        elif target:
+        elif isinstance(target, tuple):
             target = TargetPoint(*target)
         pair = ability.pair if ability else (None, None)
         tags = tuple(sorted(selection))

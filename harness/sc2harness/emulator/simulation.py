@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from sc2harness.emulator import protocol
+from sc2harness.emulator.cancels import CANCELS, SlotClicks
 from sc2harness.emulator.construction import Construction
 from sc2harness.emulator.mining import Mining
 from sc2harness.emulator.production import MORPHS_FROM, Production
@@ -18,12 +19,6 @@ from sc2harness.unit_types import COUNTED, TOWN_HALLS, WORKERS, base_type
 
 _RACES = {"Terran": Terran, "Protoss": Protoss, "Zerg": Zerg}
 _RALLIES = ("Smart", "RallyWorkers")
-_CANCELS = {
-    "CancelLast": ("train", "research"),
-    "CancelSlot": ("train", "research"),
-    "CancelResearch": ("research",),
-    "CancelMorph": ("building_morph",),
-}
 
 
 class Simulation:
@@ -37,6 +32,7 @@ class Simulation:
         self._workers = Workers(world, self._mining, setup)
         self._construction = Construction(world, self._mining, self._workers, setup.race)
         self._production = Production(world, self._trained)
+        self._slot_clicks = SlotClicks()
         self._race = _RACES[setup.race](setup, world, self._mining, self._workers, self._production)
         self._handlers: dict[type, Callable[[Any], None]] = {
             Order: self._ordered,
@@ -85,8 +81,9 @@ class Simulation:
                 return self._construction.request(order)
             if kind in ("train", "research") or (kind == "building_morph" and ability.product in MORPHS_FROM):
                 return self._production.request(order)
-        if (name := order.name) in _CANCELS:
-            self._production.cancel(order, _CANCELS[name])
+        if (name := order.name) in CANCELS:
+            if not self._slot_clicks.is_second(order):
+                self._production.cancel(order, CANCELS[name])
         elif name:
             self._workers.ordered(order)
             if name in _RALLIES and not self._world.buildings.keys().isdisjoint(order.selection):

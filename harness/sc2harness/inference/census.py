@@ -51,7 +51,7 @@ class Census:
         self._presses: dict[str, list[Press]] = defaultdict(list)
         self._known = {unit.unit_tag for unit in setup.units}
         self._alone: dict[int, str] = {}
-        """Units that were seen on their own. They may be the enemy's until they take an order or join others."""
+        """Units seen on their own. They may be the enemy's until they take an order or join others."""
         self._shown: Counter[str] = Counter()
         self.picked: dict[str, list[int]] = defaultdict(list)
         """The loop at which each unit was first selected, by type."""

@@ -1,11 +1,12 @@
 """Second thoughts on research that was judged unaffordable.
 
-A player whose research has failed sees the building idle, and orders it again. So refused research runs on trial,
-unpaid. If the player leaves its building alone until it is done, the order took effect after all.
+A player whose research has failed sees the building idle, and orders it again. So refused research runs on
+trial, unpaid. If the player leaves its building alone until it is done, the order took effect after all.
 """
 
 from functools import partial
 
+from sc2harness.emulator.cancels import CANCELS
 from sc2harness.emulator.production import Production
 from sc2harness.emulator.world import Building, Job, Request, World
 from sc2harness.inference.referee import Reason, Referee
@@ -19,7 +20,7 @@ def _ends_trial(order: Order, job: Job, building: Building) -> bool:
     if building.unit_tag not in order.selection or not order.ability:
         return False
     works_there = bool(order.product) and order.ability.caster in (building.family, None)
-    return works_there or order.ability.name.startswith("Cancel")
+    return works_there or order.name in CANCELS
 
 
 class ResearchWatch:

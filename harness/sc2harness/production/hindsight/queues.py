@@ -6,18 +6,13 @@ from dataclasses import dataclass
 from itertools import pairwise
 from math import inf
 
+from sc2harness.emulator.cancels import CANCELS, SlotClicks
 from sc2harness.production.hindsight.side import LIKELY, SURE, Side, between
 from sc2harness.production.hindsight.timing import Anchor, Timing, can_make
 from sc2harness.production.rows import Outcome, Press, Work
 from sc2harness.truth import Unit
 from sc2harness.unit_types import family
 
-_CANCELS = {
-    "CancelLast": ("train", "research"),
-    "CancelSlot": ("train", "research"),
-    "CancelResearch": ("research",),
-    "CancelMorph": ("building_morph",),
-}
 _REACTOR_HOSTS = ("Barracks", "Factory", "Starport")
 _LONGEST_WAIT = 8000
 _SEARCHED = 40
@@ -156,9 +151,9 @@ class _Queues:
         return work
 
     def cancel_claims(self) -> Iterator[tuple[Press, _Claim]]:
-        queued = list(self.matching.doubts)
+        queued, clicks = list(self.matching.doubts), SlotClicks()
         for cancel in self.side.presses:
-            if kinds := _CANCELS.get(cancel.order.name or ""):
+            if (kinds := CANCELS.get(cancel.order.name or "")) and not clicks.is_second(cancel.order):
                 selected = [
                     unit for unit in self.side.selected(cancel) if unit.unit_tag in self.side.buildings
                 ]
