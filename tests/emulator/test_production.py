@@ -144,7 +144,7 @@ def test_an_order_that_the_client_checked_is_trusted_and_counts_as_an_overdraft(
 
 
 def test_a_later_repeat_proves_that_an_earlier_one_worked():
-    bench = Bench("Protoss")
+    bench = Bench("Protoss", starting_minerals=80)
     for loop in (10, 11, 12, 17):
         bench.order(loop, "TrainProbe", bench.hall, repeat=loop > 10)
     assert (len(bench.born(1000, "Probe")), bench.state.refusals) == (2, 2)

@@ -255,7 +255,7 @@ def test_a_warp_in_that_we_thought_crowded_out_may_show_itself():
 
 
 def test_a_press_that_only_a_later_one_vouched_for_may_be_withdrawn():
-    bench = marines(50, 10, 11, 17)
+    bench = marines(80, 10, 11, 17)
     assert bench.reasons[1] == "STILL_POSSIBLE"
     assert count(bench, 5000) == [1]
 

@@ -101,17 +101,17 @@ def test_an_add_on_is_judged_by_its_price():
 
 
 def test_a_repeat_after_the_delay_proves_that_the_first_press_that_it_could_not_see_worked():
-    reasons = press(holding(50), 10, 11, 12, 17)
+    reasons = press(holding(80), 10, 11, 12, 17)
     assert reasons == ["CLIENT_CHECKED", "STILL_POSSIBLE", "UNAFFORDABLE", "UNAFFORDABLE"]
 
 
 def test_a_press_that_the_client_has_seen_fail_stays_refused():
-    assert press(holding(50), 10, 11, 18) == ["CLIENT_CHECKED", "UNAFFORDABLE", "CLIENT_CHECKED"]
+    assert press(holding(80), 10, 11, 18) == ["CLIENT_CHECKED", "UNAFFORDABLE", "CLIENT_CHECKED"]
 
 
 @pytest.mark.parametrize(
     ("short", "held", "reason"),
-    [(50, True, "STILL_POSSIBLE"), (51, True, "UNAFFORDABLE"), (51, False, "STILL_POSSIBLE")],
+    [(20, True, "STILL_POSSIBLE"), (21, True, "UNAFFORDABLE"), (21, False, "STILL_POSSIBLE")],
     ids=["near", "far", "taps"],
 )
 def test_a_key_that_is_held_for_longer_than_the_delay_proves_nothing_if_the_money_is_far_off(

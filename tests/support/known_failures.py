@@ -7,8 +7,4 @@ KNOWN_FAILURES = {
     "odd/terran-surplus": ("player 2: unit_error", "extra SCVs mine, and so pay for more of them"),
     "odd/wings-of-liberty": ("patch 1.5.2 is too old", "it is older than the oldest schema"),
     "patches/38996-8d6a885b": ("player 1: upgrades_matched", "an upgrade ends that the game never finished"),
-    "patches/47185-aceff659": (
-        "player 1: type_error to 6:00",
-        "wrong guesses on quick second taps add Probes",
-    ),
 }
