@@ -142,6 +142,13 @@ def test_a_worker_that_is_moved_about_its_base_on_and_on_stops_mining_all_the_sa
     assert mining == [1, 1, 1, 0, 0, 0, 0]
 
 
+def test_a_queued_step_cuts_nothing_short_and_takes_its_own_time():
+    bench, scv = one_worker()
+    bench.order(200, "Move", scv, target=south(1))
+    bench.order(201, "Move", scv, target=south(2), queued=True)
+    assert miners(bench, 327, 328) == [1, 0]
+
+
 def test_each_return_to_the_field_allows_a_whole_step_again():
     bench, scv = one_worker(quick_turn_loops=0)
     bench.order(200, "Move", scv, target=south(1))
