@@ -68,7 +68,7 @@ def test_an_add_on_is_paid_at_the_order_and_only_once():
     assert before - bench.at(2000).minerals == approx(50)
 
 
-def test_a_cancel_takes_from_the_longest_queue_then_the_highest_tag():
+def test_a_cancel_takes_a_waiting_item_first_then_the_highest_tag():
     bench, first, second = terran(None, None)
     before = bench.at(5).minerals
     train(bench, "Marine", first, second, times=3)

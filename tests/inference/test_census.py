@@ -20,6 +20,17 @@ def two_marines(minerals=100, gap=2):
     return bench
 
 
+def two_zealots():
+    """With money for one."""
+    bench = exact("Protoss", took_effect=False, credit=0, starting_minerals=400, workers=0)
+    gates = [bench.building("Gateway", (20, y)) for y in (20, 30)]
+    for gate in gates:
+        bench.change(0, gate, "WarpGate")
+    for loop in (10, 12):
+        bench.order(loop, "WarpInZealot", *gates, target=(loop, 9), repeat=loop > 10)
+    return bench, gates
+
+
 def marines(bench, loop):
     state = bench.at(loop)
     assert state.supply_used == state.units["Marine"]
@@ -150,24 +161,14 @@ def test_a_hallucination_proves_no_order(feigned, count):
 
 
 def test_a_refused_warp_in_that_is_selected_arrives_on_time():
-    bench = exact("Protoss", took_effect=False, credit=0, starting_minerals=400, workers=0)
-    gates = [bench.building("Gateway", (20, y)) for y in (20, 30)]
-    for gate in gates:
-        bench.change(0, gate, "WarpGate")
-    for loop in (10, 12):
-        bench.order(loop, "WarpInZealot", *gates, target=(loop, 9), repeat=loop > 10)
+    bench, _ = two_zealots()
     assert bench.reasons == ["CLIENT_CHECKED", "UNAFFORDABLE"]
     bench.see_new(40, "Zealot", 2)
     assert bench.born(200, "Zealot") == [91, 93]
 
 
 def test_a_warp_in_that_is_selected_just_after_its_death_is_no_further_unit():
-    bench = exact("Protoss", took_effect=False, credit=0, starting_minerals=400, workers=0)
-    gates = [bench.building("Gateway", (20, y)) for y in (20, 30)]
-    for gate in gates:
-        bench.change(0, gate, "WarpGate")
-    for loop in (10, 12):
-        bench.order(loop, "WarpInZealot", *gates, target=(loop, 9), repeat=loop > 10)
+    bench, gates = two_zealots()
     zealot = bench.new("Zealot")
     bench.lose(40, zealot, finished=False)
     bench.see(41, zealot, gates[0])

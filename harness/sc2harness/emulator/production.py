@@ -89,15 +89,16 @@ class Production:
         world = self._world
         if order.ability and order.ability.kind == "research" and order.name not in world.constants.loops:
             return None  # No game has shown how long it takes, so it stays an unmatched upgrade.
-        return Request(order, partial(self._grant, order), world.price_of(order.product or ""))
+        price = world.price_of(order.product or "")
+        return Request(order, partial(self._grant, order, price), price)
 
     def _has_or_makes(self, product: str) -> bool:
         world = self._world
         queued = (job.product for building in world.buildings.values() for job in building.queue)
         return product in world.researched or world.units[product] > 0 or product in queued
 
-    def _grant(self, order: Order) -> bool:
-        if job := self.enqueue(order, self._world.price_of(order.product or "")):
+    def _grant(self, order: Order, price: Price) -> bool:
+        if job := self.enqueue(order, price):
             self._world.jobs.append(job)
         return job is not None
 

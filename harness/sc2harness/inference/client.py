@@ -16,7 +16,7 @@ class Client:
         self._echoes: deque[int] = deque(maxlen=round(rules["echoes"]))
         self._unshown: dict[int, int] = {}
         """Selected units that died or changed, with the loop, until the client shows it."""
-        self._selection: Tags = ()
+        self.selection: Tags = ()
         self._selecting: set[int] = set()
         self._ordering: set[int] = set()
         self._both: set[int] = set()
@@ -31,7 +31,7 @@ class Client:
             self.delay = median_low(self._echoes) + round(self._rules["echo_margin"])
 
     def changed(self, unit_tag: int) -> None:
-        if unit_tag in self._selection:
+        if unit_tag in self.selection:
             self._unshown[unit_tag] = self._agenda.now
 
     def seen(self, event: UnitsSeen) -> None:
@@ -40,11 +40,11 @@ class Client:
 
     def selected(self, event: SelectionChanged) -> None:
         if self._unshown:
-            gone = set(self._selection).difference(event.unit_tags)
+            gone = set(self.selection).difference(event.unit_tags)
             if gone and event.unit_tags and gone <= self._unshown.keys():
                 self.echoed(self._unshown[min(gone)])
             self._unshown = {tag: loop for tag, loop in self._unshown.items() if tag in event.unit_tags}
-        self._selection = event.unit_tags
+        self.selection = event.unit_tags
         self._selecting.add(event.loop)
 
     def ordered(self, order: Order) -> None:

@@ -11,7 +11,6 @@ from sc2harness.emulator.zerg import Egg, Morph, Zerg
 from sc2harness.inference.client import Client
 from sc2harness.inference.estimate import Estimate
 from sc2harness.inference.referee import Reason, Referee
-from sc2harness.model import Tags
 
 _MORPH_AT_ONCE = ("Larva", "Zergling")
 """Other units first stop."""
@@ -30,7 +29,6 @@ class EggWatch:
         self._unreviewed: list[Egg] = []
         self._unwatched: set[Egg] = set()
         """The eggs that have been neither selected nor in a control group ever since their order."""
-        self._selection: Tags = ()
         self._seen_at = -1
         self._grouped: set[int] = set()
         """Units that have joined the selection without being seen, and so from a control group."""
@@ -78,9 +76,9 @@ class EggWatch:
                 self._bank.weigh(morph.price, self._rules["refused_with_money"], since)
 
     def selected(self, event: SelectionChanged) -> None:
+        """Call this before the client is told."""
         if event.loop != self._seen_at:
-            self._grouped |= set(event.unit_tags).difference(self._selection)
-        self._selection = event.unit_tags
+            self._grouped |= set(event.unit_tags).difference(self._client.selection)
         for egg in self._unreviewed:
             # Larvae enter groups with their eggs, and such groups are soon overwritten.
             grouped = egg.unit_tag in self._grouped and not egg.morph.from_larva

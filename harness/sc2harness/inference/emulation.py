@@ -93,10 +93,10 @@ class Emulation(Simulation):
         return not race.in_the_way(order.product or "", order.target, since) and request.grant()
 
     def _selected(self, event: protocol.SelectionChanged) -> None:
-        self._client.selected(event)
-        self._census.selected(event)
         if self._eggs:
             self._eggs.selected(event)
+        self._client.selected(event)
+        self._census.selected(event)
 
     def _seen(self, event: protocol.UnitsSeen) -> None:
         super()._seen(event)
