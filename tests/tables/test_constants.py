@@ -112,6 +112,29 @@ def test_known_values(quantity, subject, builds, values):
     assert [constants(build).values(quantity, subject) for build in builds] == [values] * len(builds)
 
 
+@pytest.mark.parametrize(
+    ("subject", "before", "after"),
+    [
+        ("BansheeCloak", (24944, "2013-07-10", (200, 200)), (24944, "2013-07-11", (100, 100))),
+        ("Interceptor", (48645, "2016-12-19", (5, 0)), (48645, "2016-12-20", (10, 0))),
+        ("TrainOracle", (59587, "2017-11-27", 800), (59587, "2017-11-28", 960)),
+        ("Ghost", (59587, "2017-11-27", (200, 100)), (60196, None, (150, 125))),
+        ("ShieldBattery", (59587, "2017-11-27", (75, 0)), (59587, "2017-11-28", (100, 0))),
+        ("SmartServos", (59587, "2017-11-27", (150, 150)), (59587, "2017-11-28", (100, 100))),
+        ("DrillClaws", (59587, "2017-11-27", (150, 150)), (59587, "2017-11-28", (75, 75))),
+        ("RoboticsBay", (70154, "2018-11-20", (200, 200)), (70154, "2018-11-21", (150, 150))),
+        ("RoboticsFacility", (70154, "2018-11-29", (200, 100)), (71663, None, (150, 100))),
+        ("BlinkTech", (70154, "2018-11-29", (150, 150)), (71663, None, (100, 100))),
+        ("BlinkTech", (72282, "2019-03-24", (100, 100)), (72282, "2019-03-25", (150, 150))),
+        ("MorphOverlordTransport", (91115, None, 266), (92138, None, 335)),
+    ],
+)
+def test_a_value_changes_with_its_own_patch(subject, before, after):
+    for build, day, value in (before, after):
+        known = constants(build, day)
+        assert (known.prices | known.loops)[subject] == value
+
+
 def test_balance_changes_within_a_build_by_date():
     chrono = [constants(60321, day).rules for day in ("2017-12-18", "2017-12-19")]
     assert [(rules["chrono_speed"], rules["chrono_loops"]) for rules in chrono] == [(2, 224), (1.5, 448)]
