@@ -37,6 +37,9 @@ _OTHER_BUILDINGS = """SupplyDepot EngineeringBay Bunker MissileTurret SensorTowe
     NydusCanal CreepTumor CreepTumorQueen"""
 BUILDINGS = TOWN_HALLS | GAS_BUILDINGS | PRODUCTION_BUILDINGS | ADD_ONS | set(_OTHER_BUILDINGS.split())
 
+SALVAGEABLE = frozenset({"Bunker", "SensorTower"})
+"""The Sensor Tower from patch 5.0.14 on."""
+
 NO_WORKER_BUILDINGS = frozenset({"CreepTumor", "CreepTumorQueen", "NydusCanal"})
 """The Zerg buildings that use up no Drone."""
 

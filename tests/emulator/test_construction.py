@@ -176,6 +176,7 @@ def test_buildings_that_start_out_of_order_are_each_paid_once():
         ("Factory", True, False, (150, 100)),
         ("Factory", False, True, (150, 100)),
         ("Bunker", True, True, (100, 0)),
+        ("SensorTower", False, True, (31.25, 25)),
     ],
 )
 def test_only_a_cancel_or_a_salvage_gives_back_three_quarters(building, killed, finished, lost):

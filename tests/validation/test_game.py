@@ -206,9 +206,10 @@ def test_the_emulator_is_told_the_same_whatever_the_rest_of_the_tracker_says(gam
 
 
 @pytest.mark.parametrize(
-    ("building", "killer", "killed"), [("Bunker", 1, False), ("Bunker", 2, True), ("SupplyDepot", 1, True)]
+    ("building", "killer", "killed"),
+    [("Bunker", 1, False), ("SensorTower", 1, False), ("Bunker", 2, True), ("SupplyDepot", 1, True)],
 )
-def test_a_bunker_that_its_owner_ends_was_salvaged(building, killer, killed):
+def test_a_bunker_or_sensor_tower_that_its_owner_ends_was_salvaged(building, killer, killed):
     script = Script()
     terran = script.player("Terran")
     terran.death(900, terran.start(10, building, finish=650), killer=killer)

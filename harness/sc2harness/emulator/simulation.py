@@ -15,7 +15,7 @@ from sc2harness.emulator.world import Building, Request, World
 from sc2harness.emulator.zerg import Zerg
 from sc2harness.model import TargetPoint, TargetUnit
 from sc2harness.orders import Order
-from sc2harness.unit_types import COUNTED, TOWN_HALLS, WORKERS, base_type
+from sc2harness.unit_types import COUNTED, SALVAGEABLE, TOWN_HALLS, WORKERS, base_type
 
 _RACES = {"Terran": Terran, "Protoss": Protoss, "Zerg": Zerg}
 _RALLIES = ("Smart", "RallyWorkers")
@@ -143,7 +143,7 @@ class Simulation:
         world, name = self._world, base_type(event.unit_type)
         if building := world.buildings.pop(event.unit_tag, None):
             # It was cancelled, or salvaged.
-            if not event.killed and (not event.finished or building.family == "Bunker"):
+            if not event.killed and (not event.finished or building.family in SALVAGEABLE):
                 world.bank.refund(world.price_of(building.family), world.rules["building_refund"])
             self._production.clear(building)
             self._construction.ended(building)

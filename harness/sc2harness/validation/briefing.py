@@ -14,7 +14,15 @@ from sc2harness.model import (
     Player,
 )
 from sc2harness.truth import Truth, Unit
-from sc2harness.unit_types import COCOONS, COUNTED, base_type, is_building, is_geyser, is_mineral_field
+from sc2harness.unit_types import (
+    COCOONS,
+    COUNTED,
+    SALVAGEABLE,
+    base_type,
+    is_building,
+    is_geyser,
+    is_mineral_field,
+)
 
 
 def starting_units(truth: Truth, player_id: int) -> tuple[protocol.StartingUnit, ...]:
@@ -55,7 +63,7 @@ def _unit_news(unit: Unit, player_id: int) -> Iterator[protocol.Input]:
             yield protocol.UnitGained(loop, unit.unit_tag, unit.type_at(loop))
     if unit.died_loop and unit.owners[-1][1] == player_id:
         # The tracker names the owner as the killer of a building that is cancelled or salvaged.
-        refundable = unit.finished_loop is None or unit.types[0][1] == "Bunker"
+        refundable = unit.finished_loop is None or unit.types[0][1] in SALVAGEABLE
         given_up = refundable and unit.killer_player_id == player_id
         lost = _lost(unit, unit.died_loop, killed=unit.killer_player_id is not None and not given_up)
         name = base_type(lost.unit_type)
