@@ -84,12 +84,14 @@ def two_of_each():
     return bench, bench.hall, *(bench.building(name) for name in ("Nexus", "Gateway", "Gateway"))
 
 
-def test_the_nexus_whose_lasting_boost_has_rested_longest_moves_it():
-    bench, first, second, one, other = two_of_each()
-    boost(bench, 0, one, first, second)
-    assert boosted_among(bench, first, second, one, other) == [False, True, True, False]
-    boost(bench, bench.loop, other, first, second)
-    assert boosted_among(bench, first, second, one, other) == [False, False, True, True]
+@pytest.mark.parametrize(
+    ("wait", "boosted"), [(63, [False, False, True, True]), (64, [True, False, False, True])]
+)
+def test_the_nearest_nexus_whose_cooldown_is_over_moves_its_lasting_boost(wait, boosted):
+    bench, far, near, one, other = two_of_each()
+    boost(bench, 0, one, far, near)
+    boost(bench, wait, other, far, near)
+    assert boosted_among(bench, far, near, one, other) == boosted
 
 
 def test_only_a_selected_nexus_moves_its_lasting_boost_and_not_onto_another_boost():

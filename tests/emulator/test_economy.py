@@ -77,9 +77,9 @@ def test_a_mule_needs_energy_and_brings_its_load():
     with_mule, without = Bench("Terran"), Bench("Terran")
     for bench in (with_mule, without):
         bench.change(1000, bench.hall, "OrbitalCommand")
-    with_mule.order(1010, "MULE", with_mule.hall, target=with_mule.fields[0])
+    with_mule.order(1010, "MULE", with_mule.hall, target=with_mule.fields[4])
     with_mule.order(1011, "MULE", with_mule.hall, target=with_mule.fields[0], repeat=True)
-    assert with_mule.at(4000).minerals - without.at(4000).minerals == approx(220)
+    assert with_mule.at(4000).minerals - without.at(4000).minerals == approx(225)
     assert with_mule.state.refusals == 1
 
 

@@ -143,11 +143,11 @@ def test_the_rates_from_legacy_of_the_void_until_4_0():
     assert (some, three) == approx((8 * 58.5 + (4 + 0.08 * 2) * 54.5, 8 * (58.5 + 54.5 + 31)))
 
 
-@pytest.mark.parametrize(("base_build", "minerals"), [(38215, 260), (39576, 220)])
+@pytest.mark.parametrize(("base_build", "minerals"), [(38215, 270), (39576, 225)])
 def test_what_a_mule_brought_in_earlier_patches(base_build, minerals):
     bench = Bench("Terran", base_build, workers=0)
     bench.change(0, bench.hall, "OrbitalCommand")
-    bench.order(0, "MULE", bench.hall, target=bench.fields[0])
+    bench.order(0, "MULE", bench.hall, target=bench.fields[4])
     assert bench.income(0, 5000) == (minerals, 0)
 
 

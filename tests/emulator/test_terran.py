@@ -3,10 +3,10 @@
 import pytest
 from pytest import approx
 
-from tests.support.emulation import HOME, Bench, counting, exact, rich
+from tests.support.emulation import HOME, counting, exact, rich, walk
 
 REACTOR = (50, 50)
-DROP, FIRST_TRIP, MULE_LIFE = 64, 60, 1440
+DROP, LOADING, MULE_LIFE = 64, 117, 1440
 
 
 def yard(*rows, **options):
@@ -175,17 +175,37 @@ def test_a_nuke_is_paid_once_however_long_the_key_is_held():
 
 
 def with_mule(target=None, **options):
-    bench = counting("Terran", workers=0, **options)
+    """Each of its loads comes whole, unless the options say otherwise."""
+    bench = counting("Terran", workers=0, **{"mule_spread_loops": 0, "mule_spread_per_load": 0} | options)
     bench.change(0, bench.hall, "OrbitalCommand")
-    bench.order(100, "MULE", bench.hall, target=target(bench) if target else bench.fields[0])
+    bench.order(100, "MULE", bench.hall, target=target(bench) if target else bench.fields[4])
     return bench
 
 
-def test_a_mule_yields_evenly_for_its_life_from_its_first_trip_on():
-    bench, first = with_mule(), 100 + DROP + FIRST_TRIP
-    rate = approx(bench.rules["mule_minerals"] / MULE_LIFE, abs=1e-5)
-    loops = (first - 1, first, first + MULE_LIFE - 1, first + MULE_LIFE)
-    assert [bench.income(loop, 1)[0] for loop in loops] == [0, rate, rate, 0]
+def loads(bench, until=3000):
+    """Each loop from now on at which minerals arrive, with how many."""
+    return [(loop + 1, load) for loop in range(bench.loop, until) if (load := bench.income(loop, 1)[0])]
+
+
+@pytest.mark.parametrize(("column", "count"), [(56, 9), (57, 9), (59, 8), (80, 3)])
+def test_a_mule_brings_nine_loads_unless_its_field_is_too_far_for_that(column, count):
+    bench = with_mule(lambda bench: bench.more[0], more=[("MineralField", (column, 51))])
+    # From the field's edge to the town hall's.
+    way = walk(column - 1 - 50.5 - 3.2)
+    first = 100 + DROP + LOADING + way
+    assert loads(bench) == [(first + number * (LOADING + 2 * way), 25) for number in range(count)]
+
+
+def test_a_load_is_booked_in_thirds_that_lie_further_apart_with_each_trip():
+    whole = [loop for loop, _ in loads(with_mule(), 500)]
+    thirds = loads(with_mule(mule_spread_loops=10, mule_spread_per_load=3), 500)
+    spreads = zip(whole, (10, 13), strict=True)
+    assert thirds == [(at + side * by, approx(25 / 3)) for at, by in spreads for side in (-1, 0, 1)]
+
+
+def test_a_mule_has_the_usual_way_where_places_are_only_known_to_four_cells():
+    bench = with_mule(lambda bench: bench.more[0], base_build=24944, more=[("MineralField", (56, 48))])
+    assert loads(bench, 350) == [(100 + DROP + LOADING + walk(2.5), 30)]
 
 
 @pytest.mark.parametrize(
@@ -198,18 +218,27 @@ def test_a_mule_mines_only_if_it_is_dropped_on_a_field(target):
 
 
 @pytest.mark.parametrize(
-    ("loop", "place", "mining"),
+    ("loop", "place", "brought"),
     [
-        pytest.param(600, (57, 46), False, id="killed at work"),
-        pytest.param(100 + DROP, (57, 46), False, id="killed before its first load"),
-        pytest.param(600, (90, 46), True, id="another one, far away"),
-        pytest.param(100 + DROP + MULE_LIFE, (57, 46), True, id="its time is up, with a load to count"),
+        pytest.param(500, (57, 46), 50, id="killed at work"),
+        pytest.param(100 + DROP, (57, 46), 0, id="killed before its first load"),
+        pytest.param(500, (90, 46), 225, id="another one, far away"),
     ],
 )
-def test_a_mule_that_is_killed_stops_mining(loop, place, mining):
+def test_a_mule_that_is_killed_stops_mining(loop, place, brought):
     bench = with_mule()
+    before = bench.bank()[0]
     bench.lose(loop, bench.new("MULE", place))
-    assert (bench.income(max(loop, 600), 1)[0] > 0, bench.income(3000)) == (mining, (0, 0))
+    assert bench.bank(3000)[0] - before == approx(brought)
+
+
+@pytest.mark.parametrize(("late", "brought"), [(2, 450), (20, 225 + 25)])
+def test_a_mule_whose_time_is_up_is_not_mistaken_for_another_that_was_killed(late, brought):
+    bench = with_mule(more=[("MineralField", (44, 50))])
+    before = bench.bank()[0]
+    bench.order(1400, "MULE", bench.hall, target=bench.more[0])
+    bench.lose(100 + DROP + MULE_LIFE + late, bench.new("MULE", (44, 50)))
+    assert bench.bank(4000)[0] - before == approx(brought)
 
 
 def test_a_mule_that_is_killed_before_its_first_load_takes_nothing_from_the_others():
@@ -217,7 +246,7 @@ def test_a_mule_that_is_killed_before_its_first_load_takes_nothing_from_the_othe
     bench.change(0, bench.hall, "OrbitalCommand")
     bench.order(100, "MULE", bench.hall, target=bench.fields[0])
     bench.lose(100 + DROP, bench.new("MULE", (57, 46)))
-    assert bench.income(600, 1) == (2, 0)
+    assert bench.income(200, 1000) == (2000, 0)
 
 
 def test_a_mule_stops_with_the_last_field():
@@ -227,19 +256,10 @@ def test_a_mule_stops_with_the_last_field():
     assert bench.income(400) == (0, 0)
 
 
-def test_a_mule_on_a_long_haul_loses_as_much_as_a_worker():
-    def share(workers):
-        incomes = []
-        for hall in ((100, 50), (80, 50)):
-            bench = Bench("Terran", workers=workers, more=[("MineralField", (107, 50))])
-            orbital = bench.building("OrbitalCommand", hall) if not workers else None
-            bench.building("Nexus", hall)
-            name, selection = ("Smart", bench.workers) if workers else ("MULE", [orbital])
-            bench.order(0, name, *selection, target=bench.more[0])
-            incomes.append(bench.income(1000, 100)[0])
-        return incomes[1] / incomes[0]
-
-    assert share(workers=0) == approx(share(workers=1), abs=1e-4) and share(workers=0) < 0.5
+def test_a_mule_brings_nothing_without_a_town_hall():
+    bench = with_mule()
+    bench.lose(110, bench.hall)
+    assert loads(bench) == []
 
 
 def test_a_scan_brings_no_minerals_and_a_command_center_casts_nothing():

@@ -37,7 +37,7 @@ def test_a_press_is_a_sign_of_money_as_far_as_the_client_had_seen_the_last_purch
     assert after_an_scv(gap) == [(REAPER, approx(odds), 0)]
 
 
-@pytest.mark.parametrize(("withheld", "odds"), [(1, 1 / 4), (2, 1 / 8), (3, 1 / 12), (9, 1 / 12)])
+@pytest.mark.parametrize(("withheld", "odds"), [(1, 1 / 12), (2, 1 / 24), (3, 1 / 36), (9, 1 / 36)])
 def test_withheld_presses_were_for_more_of_the_last_thing_or_were_tries_for_this_one(withheld, odds):
     assert after_an_scv(50, withheld=withheld) == [
         (SCV, approx(odds), 50 - TAP),
@@ -52,7 +52,7 @@ def test_there_is_no_time_for_tries_within_the_delay(gap, prices):
 
 
 def test_an_order_without_a_price_tells_only_of_the_presses_before_it():
-    assert (after_an_scv(2, "Stop"), after_an_scv(2, "Stop", withheld=1)) == ([], [(SCV, 1 / 4, 0)])
+    assert (after_an_scv(2, "Stop"), after_an_scv(2, "Stop", withheld=1)) == ([], [(SCV, 1 / 12, 0)])
 
 
 def test_the_presses_of_a_bot_show_nothing():
@@ -88,16 +88,24 @@ def mined(minerals=0, gas=0):
     return Estimate(agenda, bank, Bench("Terran").rules), bank
 
 
-@pytest.mark.parametrize(("resource", "variance"), [(0, 1.2 * 1000), (1, 0.15 * 1000)])
+@pytest.mark.parametrize(("resource", "variance"), [(0, 0.65 * 1000), (1, 0.15 * 1000)])
 @pytest.mark.parametrize(("when", "held"), [({}, 1000), ({"loops_ago": 10}, 900)])
 def test_proof_of_a_price_at_even_chances_adds_the_mean_of_the_upper_half(resource, variance, when, held):
     estimate, bank = mined(1000, 1000)
     price = [0, 0]
     price[resource] = held + 2.5
     estimate.weigh(price, 1e9, **when)
-    rise = sqrt(2 / pi) * variance / sqrt(variance + 10**2)
+    rise = sqrt(2 / pi) * variance / sqrt(variance + 5**2)
     assert (bank.balances()[resource], bank.balances()[1 - resource]) == approx((1000 + rise, 1000))
     assert (estimate.minerals, estimate.gas)[resource].variance == approx(variance - rise**2)
+
+
+@pytest.mark.parametrize(("delivered", "corrected"), [(90, True), (91, False)])
+def test_a_lack_of_money_says_nothing_against_a_load_that_came_after_it(delivered, corrected):
+    estimate, bank = mined(10)
+    bank.minerals.deliver(delivered, 100)
+    estimate.weigh((100, 0), 1 / 12, loops_ago=10)
+    assert (bank.minerals.corrected < -1) == corrected
 
 
 def test_no_sign_takes_the_bank_below_nothing():
@@ -107,7 +115,7 @@ def test_no_sign_takes_the_bank_below_nothing():
     assert bank.balances() == (0, 0)
 
 
-@pytest.mark.parametrize(("gap", "decisions"), [(20, 1), (21, 2)])
+@pytest.mark.parametrize(("gap", "decisions"), [(36, 1), (37, 2)])
 def test_each_decision_to_spend_lowers_the_estimate_because_players_buy_soon_after_they_can(gap, decisions):
     bench = counting("Protoss", took_effect=False, credit=0, workers=1)
     falls = []
@@ -115,8 +123,8 @@ def test_each_decision_to_spend_lowers_the_estimate_because_players_buy_soon_aft
         before = bench.bank(loop)[0]
         bench.order(loop, "TrainProbe", bench.hall)
         falls.append(before - 50 - bench.bank()[0])
-    variance, spare = 1.2 * 1000, 1000
-    assert falls[0] == approx(variance * 0.65 / (150 + spare))
+    variance, spare = 0.65 * 1000, 1000
+    assert falls[0] == approx(variance * 0.7 / (90 + spare))
     assert sum(fall > 0.01 for fall in falls) == decisions
 
 

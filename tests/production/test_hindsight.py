@@ -223,6 +223,20 @@ def test_each_form_of_chrono_boost(rules, presses, end):
     assert (row.start_loop, row.boosted, row.certain) == (300, True, True)
 
 
+@pytest.mark.parametrize(("wait", "first_ends"), [(63, 1000), (64, 164)])
+def test_the_nearest_nexus_whose_cooldown_is_over_moves_its_lasting_boost(wait, first_ends):
+    seat = seat_of("Protoss")
+    near = seat.script.birth(0, "Nexus", seat.player_id, (90, 90))
+    gateways = [seat.script.birth(0, "Gateway", seat.player_id, (84, row)) for row in (87, 90)]
+    seat.select(50, seat.town_hall, near)
+    for loop, gateway in zip((100, 100 + wait), gateways, strict=True):
+        _boost(seat, loop, gateway)
+    game = Game(seat.script.replay(1000))
+    game.constants = replace(game.constants, rules=game.constants.rules | {"chrono_loops": 0})
+    ends = {boost.building_tag: boost.end_loop for boost in trace(game).boosts}
+    assert (ends[near], ends[gateways[0]]) == (100, first_ends)
+
+
 @pytest.mark.parametrize("wrong", [240, 300])
 def test_the_game_overrules_a_wrong_train_time(wrong):
     seat = seat_of("Terran")

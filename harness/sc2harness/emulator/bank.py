@@ -1,11 +1,14 @@
-"""Minerals and gas: a steady income between events, and what is paid out of it."""
+"""Minerals and gas: a steady income between events, the MULEs' loads, and what is paid out of it."""
 
-from dataclasses import dataclass
+from collections import deque
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from sc2harness.emulator.agenda import Agenda
 
 Price: TypeAlias = tuple[float, float]
+
+_LOADS_KEPT = 48
 
 
 @dataclass(slots=True)
@@ -20,9 +23,24 @@ class Account:
     spent: float = 0
     corrected: float = 0
     """What was added or taken away because of what the player's orders showed."""
+    loads: deque[tuple[int, float]] = field(default_factory=lambda: deque(maxlen=_LOADS_KEPT))
+    """The latest that MULEs delivered, each with its loop."""
 
     def balance(self, loop: int) -> float:
         return self.granted + self.mined + self.per_loop * (loop - self.since) - self.spent + self.corrected
+
+    def without_income_since(self, loop: int) -> float:
+        """The balance, had nothing been mined since an earlier loop."""
+        balance = self.balance(loop)
+        for delivered, amount in reversed(self.loads):
+            if delivered <= loop:
+                break
+            balance -= amount
+        return balance
+
+    def deliver(self, loop: int, amount: float) -> None:
+        self.mined += amount
+        self.loads.append((loop, amount))
 
     def earn(self, loop: int, per_loop: float) -> None:
         self.mined += self.per_loop * (loop - self.since)

@@ -32,7 +32,6 @@ class Site:
     gas_left: float | None = None
     building: Building | None = None
     workers: int = 0
-    mules: int = 0
     haul: float = 0
     """The share of the usual yield that is left after the way to the nearest town hall."""
     per_loop: float = 0
@@ -118,7 +117,7 @@ class Mining:
         return 1 / (1 + trips_per_loop * 2 * further * world.rules["detour"] / world.rules["worker_speed"])
 
     def gathered(self, site: Site) -> float:
-        """What its workers bring in per loop, without the MULEs."""
+        """What its workers bring in per loop."""
         rules = self._world.rules
         if site.gas_left is None:
             rates = self._mineral_rates
@@ -139,23 +138,17 @@ class Mining:
             per_minute += rules["near_field_gain"] * rates[1] * paired * (1 - paired / site.fields)
         return per_minute * site.richness / LOOPS_PER_MINUTE
 
-    def _yield(self, site: Site) -> float:
-        rules = self._world.rules
-        mules = site.mules * site.haul * rules["mule_minerals"] / rules["mule_loops"] if site.fields else 0
-        return self.gathered(site) + mules
-
-    def update(self, site: Site, workers: int = 0, mules: int = 0) -> None:
-        """Take note of workers and MULEs that come or go, or of any other change at the site."""
+    def update(self, site: Site, workers: int = 0) -> None:
+        """Take note of workers that come or go, or of any other change at the site."""
         world, now = self._world, self._world.agenda.now
         if site not in self._worked:
             self._worked[site] = None
             site.haul = self._haul(site)
         site.workers += workers
-        site.mules += mules
         if site.gas_left is not None:
             site.gas_left -= site.per_loop * (now - site.since)
         account = world.bank.minerals if site.gas_left is None else world.bank.gas
-        before, site.per_loop, site.since = site.per_loop, self._yield(site), now
+        before, site.per_loop, site.since = site.per_loop, self.gathered(site), now
         account.earn(now, max(0, account.per_loop + site.per_loop - before))
         if site.gas_left and site.per_loop != before and site.per_loop:
             world.agenda.after(site.gas_left / site.per_loop + 1, partial(self.update, site))

@@ -34,6 +34,7 @@ class Protoss(RaceRules):
         """For each boosted building, the loop at which the boost ends."""
         self._boosted_by: dict[Building, Building] = {}
         """Where a boost lasts until it is moved: each Nexus's target."""
+        self._rests_until: dict[Building, float] = {}
         self._unpowered: set[Building] = set()
         self._cooling: dict[Building, tuple[float, int]] = {}
         """For each Warp Gate, the cooldown that was left at a loop."""
@@ -103,8 +104,11 @@ class Protoss(RaceRules):
             self._pace(building)
             return world.cast(order, nexuses, world.rules["chrono_energy"], boost)
         if building not in self._boosted_by.values():
-            # The Nexus that has gone longest without moving its boost does so now.
-            nexus = next((n for n in self._boosted_by if n in nexuses), nexuses[0])
+            # The nearest Nexus whose cooldown is over moves its boost.
+            nexus = min(
+                nexuses, key=lambda n: (self._rests_until.get(n, 0) > order.loop, distance(n, building))
+            )
+            self._rests_until[nexus] = order.loop + world.rules["chrono_cooldown"]
             left = self._boosted_by.pop(nexus, nexus)
             self._boosted_by[nexus] = building
             self._pace(left)

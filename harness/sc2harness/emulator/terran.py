@@ -21,7 +21,7 @@ _FLIGHT = ("Land", "Smart", "Move", "Stop")
 class Terran(RaceRules):
     def begin(self) -> None:
         self._landed: dict[Building, int] = {}
-        self._mules = Mules(self.world, self.mining)
+        self._mules = Mules(self.world)
         self._landing: set[Building] = set()
         self._planned: dict[Building, Order] = {}
         self._repairs = Repairs(self.setup, self.world)
@@ -93,12 +93,14 @@ class Terran(RaceRules):
             self.world.bank.refund(self.world.price_of(order.product or ""))
 
     def _call_down(self, order: Order, depot: Building | None) -> None:
-        base = self.mining.site_at(order.target) if isinstance(order.target, TargetUnit) else None
+        target = order.target
         if order.name == "SupplyDrop" and depot:
             depot.extra_supply = self.world.rules["supply_per_drop"]
             self.world.agenda.after(DROP_LOOPS, self.world.recount_supply)
-        elif order.name == "MULE" and base and base.gas_left is None:
-            self._mules.call(base)
+        elif order.name == "MULE" and isinstance(target, TargetUnit):
+            base = self.mining.site_at(target)
+            if base and base.gas_left is None:
+                self._mules.call(base, target)
 
     def _attach(self, add_on: Building) -> None:
         """An add-on is named for its building. That is the one in its place, or the one that just landed."""

@@ -53,7 +53,7 @@ class Estimate:
                 account.earn(now, account.per_loop)
                 variance = belief.variance
                 spread = sqrt(variance + self._ripple**2)
-                margin = (account.balance(now - loops_ago) - amount + _HALF_A_LOAD) / spread
+                margin = (account.without_income_since(now - loops_ago) - amount + _HALF_A_LOAD) / spread
                 enough = _NORMAL.cdf(margin)
                 sides.append((belief, margin, enough, variance / spread))
                 all_enough *= enough

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from math import hypot
 
 from sc2harness.model import TargetUnit
 from sc2harness.production.hindsight.side import Side
@@ -43,7 +44,7 @@ class Boosts:
         return boost
 
     def _move_about(self, aimed: list[tuple[int, int, Press]]) -> None:
-        """Each Nexus has one boost, which stays until it is moved. The one that stayed longest goes."""
+        """Each Nexus has one boost, which stays until it is moved. The nearest that is ready moves it."""
         side, held = self._side, dict[int, Boost]()
         own = [
             (unit.finished_loop, tag, None)
@@ -51,13 +52,23 @@ class Boosts:
             if unit.types[0][1] == "Nexus" and unit.finished_loop is not None
         ]
         for loop, tag, press in sorted([*own, *aimed], key=lambda event: event[0]):
-            selected = (n for n in held if press and n in press.order.selection and held[n].end_loop > loop)
-            nexus = next(selected, None) if press else tag
+            nexus = self._caster(press, tag, held) if press else tag
             if nexus is None or any(b.building_tag == tag and b.end_loop > loop for b in held.values()):
                 continue
             if left := held.pop(nexus, None):
                 left.end_loop = loop
             held[nexus] = self._add(tag, loop, side.buildings[nexus].died_loop or side.last_loop, press)
+
+    def _caster(self, press: Press, target_tag: int, held: dict[int, Boost]) -> int | None:
+        buildings, cooldown = self._side.buildings, self._side.constants.rules["chrono_cooldown"]
+        target = buildings[target_tag]
+
+        def rank(nexus: int) -> tuple[bool, float]:
+            resting = held[nexus].press is not None and press.loop < held[nexus].loop + cooldown
+            return resting, hypot(buildings[nexus].x - target.x, buildings[nexus].y - target.y)
+
+        selected = (nexus for nexus in press.order.selection if nexus in held)
+        return min((nexus for nexus in selected if held[nexus].end_loop > press.loop), key=rank, default=None)
 
     def applied(self) -> list[Boost]:
         return [boost for boosts in self.on.values() for boost in boosts]
