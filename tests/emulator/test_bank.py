@@ -18,7 +18,9 @@ def bank_of(minerals, spread, gas=0, gas_spread=0):
     agenda = Agenda()
     bank = Bank(agenda, minerals)
     bank.gas.granted = gas
-    estimate = Estimate(agenda, bank, {"drift.minerals": 0, "drift.gas": 0, "bank_ripple": RIPPLE})
+    estimate = Estimate(
+        agenda, bank, {"drift.minerals": 0, "drift.gas": 0, "sure_spreads": 3, "bank_ripple": RIPPLE}
+    )
     estimate.minerals.learnt, estimate.gas.learnt = -(spread**2), -(gas_spread**2)
     return estimate
 

@@ -2,13 +2,14 @@
 
 import pytest
 
-from tests.support.emulation import has_delay, rich
+from sc2harness.emulator.protocol import UnitsSeen
+from tests.support.emulation import exact, has_delay, rich
 
 UNMEASURED, MARGIN, BOT = 7, 3, 2
 
 
-def deaths_echoed_after(*echoes):
-    bench = rich("Terran")
+def deaths_echoed_after(*echoes, **rules):
+    bench = rich("Terran", **rules)
     for echo in echoes:
         marine = bench.gain(bench.loop + 10, "Marine")
         bench.select(bench.loop, marine, bench.hall)
@@ -96,3 +97,39 @@ def test_a_bot_may_select_or_order_much_more_often_than_it_does_both(selections,
         for later in range(orders):
             bench.order(loop + 1 + later, "Stop", bench.hall)
     assert has_delay(bench, BOT)
+
+
+@pytest.mark.parametrize(
+    ("minerals", "gap", "delay"),
+    [
+        (50, 9, 9 + MARGIN),
+        (50, 2, UNMEASURED),
+        (50, 25, UNMEASURED),
+        (84, 9, 9 + MARGIN),
+        (85, 9, UNMEASURED),
+    ],
+)
+def test_a_press_that_the_last_purchase_left_no_money_for_shows_the_least_delay(minerals, gap, delay):
+    bench = exact("Protoss", took_effect=False, credit=0, starting_minerals=minerals, sure_spreads=3)
+    for loop in (10, 10 + gap):
+        bench.order(loop, "TrainProbe", bench.hall)
+    assert (bench.emulation._client.delay, bench.state.refusals) == (delay, minerals < 85 and gap < 25)
+
+
+def test_a_delay_that_echoes_have_measured_is_not_raised_by_a_press():
+    bench = deaths_echoed_after(2, sure_spreads=3)
+    bench.constants.prices["SCV"] = (9000, 0)
+    for gap in (100, 9):
+        bench.order(bench.loop + gap, "TrainSCV", bench.hall)
+    assert bench.emulation._client.delay == 2 + MARGIN
+
+
+@pytest.mark.parametrize(("again", "delay"), [(True, 15 + MARGIN), (False, UNMEASURED)])
+def test_an_egg_that_shows_only_after_we_gave_it_up_is_an_echo(again, delay):
+    bench = rich("Zerg")
+    larva = bench.larvae[0]
+    bench.order(100, "TrainDrone", larva)
+    bench.at(114)
+    assert bench.reasons == ["STAYED_UNCHANGED"]
+    bench.at(115, UnitsSeen(115, (larva,), (9999,), (larva,) * again))
+    assert (bench.reasons, bench.emulation._client.delay) == (["SHOWED_ITSELF"], delay)

@@ -2,6 +2,7 @@
 
 from functools import cache
 from itertools import count
+from math import inf
 
 from sc2harness.emulator import Emulation, protocol
 from sc2harness.model import TargetPoint, TargetUnit
@@ -27,7 +28,8 @@ class Bench:
     """One player at one base. Steps must come in the order of time; `state` is the latest answer.
 
     `more` lists further resources, each as a type and a place. `links` has the game's numbers for types,
-    where they are not the table's. `rules` replace those of the build.
+    where they are not the table's. `rules` replace those of the build. Until an echo, the
+    client's delay is 7 loops.
     """
 
     def __init__(
@@ -36,7 +38,7 @@ class Bench:
         self.table, known = _shipped(base_build)
         self.constants = known.copy()
         self.rules = self.constants.rules
-        self.rules.update(rules)
+        self.rules.update({"unmeasured_delay": 7, "sure_spreads": inf} | rules)
         self._link_of = {name: link for link, name in self.table.unit_links.items()} | dict(links)
         self._tags, self.places, self.types = count(1), {}, {}
         hall, worker = _STARTS[race]

@@ -30,6 +30,14 @@ class Client:
             self._echoes.append(echo)
             self.delay = median_low(self._echoes) + round(self._rules["echo_margin"])
 
+    def overlooked(self, loop: int) -> None:
+        """The client has just sent an order that it would have withheld, had it seen the purchase at `loop`.
+
+        That is only the least that its delay can be, so echoes go first. But a Protoss has none for minutes.
+        """
+        if not self._echoes and (age := self._agenda.now - loop) <= self._rules["longest_echo"]:
+            self.delay = max(self.delay, age + round(self._rules["echo_margin"]))
+
     def changed(self, unit_tag: int) -> None:
         if unit_tag in self.selection:
             self._unshown[unit_tag] = self._agenda.now

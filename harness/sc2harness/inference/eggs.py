@@ -29,6 +29,8 @@ class EggWatch:
         self._unreviewed: list[Egg] = []
         self._unwatched: set[Egg] = set()
         """The eggs that have been neither selected nor in a control group ever since their order."""
+        self._revoked: dict[int, Morph] = {}
+        """By larva, the order that we took back because no egg showed in time."""
         self._seen_at = -1
         self._grouped: set[int] = set()
         """Units that have joined the selection without being seen, and so from a control group."""
@@ -63,6 +65,8 @@ class EggWatch:
 
     def _revoke(self, egg: Egg) -> None:
         self._zerg.take_back(egg)
+        if egg.morph.from_larva:
+            self._revoked[egg.unit_tag] = egg.morph
         self._referee.rule(egg.morph, Reason.STAYED_UNCHANGED)
 
     def _review(self, egg: Egg) -> None:
@@ -95,6 +99,9 @@ class EggWatch:
                 self._link_of["Larva"] = link  # Surer than the table.
             elif egg is None:
                 if before is not None and before != link:
+                    if (late := self._revoked.pop(tag, None)) and tag in event.again:
+                        # Or a client that lags more than we think would never be measured.
+                        self._client.echoed(late.order.loop)
                     self._explain(tag, before)
             elif link != self._link_of.get(egg.morph.source):
                 if not egg.confirmed and egg.morph.from_larva and tag in event.again:

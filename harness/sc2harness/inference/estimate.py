@@ -37,9 +37,14 @@ class Belief:
 
 class Estimate:
     def __init__(self, agenda: Agenda, bank: Bank, rules: Mapping[str, float]) -> None:
-        self._agenda, self._ripple = agenda, rules["bank_ripple"]
+        self._agenda, self._bank = agenda, bank
+        self._ripple, self._sure = rules["bank_ripple"], rules["sure_spreads"]
         self.minerals = Belief(bank.minerals, rules["drift.minerals"])
         self.gas = Belief(bank.gas, rules["drift.gas"])
+
+    def rules_out(self, price: Price) -> bool:
+        """Whether the bank is short by far more than our doubt of the minerals."""
+        return self._bank.lacks(price) > self._sure * sqrt(self.minerals.variance + self._ripple**2)
 
     def weigh(self, price: Price, odds: float, loops_ago: int = 0) -> None:
         """Bayes' rule, for a sign that is `odds` times as likely if the price could be paid as if not.

@@ -24,7 +24,10 @@ class Presses:
         (previous_loop, previous_price), self._previous = self._previous, (order.loop, price)
         if not (price or order.withheld) or self._client.lockstep:
             return
-        bank, rules, referee, delay = self._bank, world.rules, self._referee, self._client.delay
+        bank, rules, referee = self._bank, world.rules, self._referee
+        if price and bank.rules_out(price):
+            self._client.overlooked(referee.last_taken)
+        delay = self._client.delay
         # An add-on takes two numbers: one for the key, and one for the place.
         if (withheld := order.withheld - bool(ability and ability.kind == "add_on")) > 0:
             # The presses may have been for more of the previous thing, or tries for this one.
