@@ -6,5 +6,4 @@ KNOWN_FAILURES = {
     "odd/resumed-no-tracker": ("patch 2.0.3 is too old", "it is older than the oldest schema"),
     "odd/terran-surplus": ("player 2: unit_error", "extra SCVs mine, and so pay for more of them"),
     "odd/wings-of-liberty": ("patch 1.5.2 is too old", "it is older than the oldest schema"),
-    "patches/38996-8d6a885b": ("player 1: upgrades_matched", "an upgrade ends that the game never finished"),
 }
