@@ -107,14 +107,14 @@ class Mining:
 
     def _haul(self, site: Site) -> float:
         world = self._world
-        hall = world.nearest(site, (b for b in world.buildings.values() if b.is_town_hall))
+        hall = world.nearest_town_hall(site)
         if hall is None:
             return 0
         further = distance(hall, site) - _HOME_CELLS - (world.position_step - 1)
         if further <= 0:
             return 1
         trips_per_loop = self._mineral_rates[0] / (5 * LOOPS_PER_MINUTE)
-        return 1 / (1 + trips_per_loop * 2 * further * world.rules["detour"] / world.rules["worker_speed"])
+        return 1 / (1 + trips_per_loop * 2 * world.walk_loops(further))
 
     def gathered(self, site: Site) -> float:
         """What its workers bring in per loop."""

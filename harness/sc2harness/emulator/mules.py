@@ -58,7 +58,7 @@ class Mules:
     def _walk_loops(self, field: Place) -> float | None:
         """From the field to the nearest town hall, if there is one."""
         world = self._world
-        hall = world.nearest(field, (b for b in world.buildings.values() if b.is_town_hall))
+        hall = world.nearest_town_hall(field)
         if hall is None:
             return None
         # A field is 2 cells by 1. A town hall stands on the middle of a cell, and the tracker rounds down.
@@ -66,7 +66,7 @@ class Mules:
         cells = max(0, hypot(max(0, across), max(0, down)) - _REACH_CELLS)
         if world.position_step > 1:
             cells = max(_USUAL_WALK_CELLS, cells - world.position_step)
-        return cells * self._rules["detour"] / self._rules["worker_speed"]
+        return world.walk_loops(cells)
 
     def _load(self, mule: _Mule, arrives_in: float) -> None:
         self._agenda.after(arrives_in + self._rules["mule_loading_loops"], partial(self._loaded, mule))

@@ -109,7 +109,7 @@ class Protoss(RaceRules):
                 nexuses, key=lambda n: (self._rests_until.get(n, 0) > order.loop, distance(n, building))
             )
             self._rests_until[nexus] = order.loop + world.rules["chrono_cooldown"]
-            left = self._boosted_by.pop(nexus, nexus)
+            left = self._boosted_by.get(nexus, nexus)
             self._boosted_by[nexus] = building
             self._pace(left)
         self._pace(building)

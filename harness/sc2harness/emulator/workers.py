@@ -228,7 +228,7 @@ class Workers:
             if task is None:
                 return
             cells = max(0, distance(worker, task.place) - (_REACH_CELLS if task.site else 0))
-            worker.arrives_at += round(cells * rules["detour"] / rules["worker_speed"])
+            worker.arrives_at += round(self._world.walk_loops(cells))
         if task.site:
             new_here = task.site.gas_left is None and task.site is not worker.last_site
             trip = rules["first_trip_loops"] + new_here * rules["find_field_loops"]

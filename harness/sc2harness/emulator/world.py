@@ -145,6 +145,13 @@ class World:
     def nearest(self, place: Place, buildings: Iterable[Building]) -> Building | None:
         return min(buildings, key=lambda building: distance(building, place), default=None)
 
+    def nearest_town_hall(self, place: Place) -> Building | None:
+        return self.nearest(place, (b for b in self.buildings.values() if b.is_town_hall))
+
+    def walk_loops(self, cells: float) -> float:
+        """What a worker or a MULE needs, with the detours of a usual path."""
+        return cells * self.rules["detour"] / self.rules["worker_speed"]
+
     def recount_supply(self) -> None:
         depot = self.rules["supply_per_depot"]
         total = 0.0

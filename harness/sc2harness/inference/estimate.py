@@ -44,7 +44,10 @@ class Estimate:
 
     def rules_out(self, price: Price) -> bool:
         """Whether the bank is short by far more than our doubt of the minerals."""
-        return self._bank.lacks(price) > self._sure * sqrt(self.minerals.variance + self._ripple**2)
+        return self._bank.lacks(price) > self._sure * self._spread(self.minerals.variance)
+
+    def _spread(self, variance: float) -> float:
+        return sqrt(variance + self._ripple**2)
 
     def weigh(self, price: Price, odds: float, loops_ago: int = 0) -> None:
         """Bayes' rule, for a sign that is `odds` times as likely if the price could be paid as if not.
@@ -57,7 +60,7 @@ class Estimate:
                 account = belief.account
                 account.earn(now, account.per_loop)
                 variance = belief.variance
-                spread = sqrt(variance + self._ripple**2)
+                spread = self._spread(variance)
                 margin = (account.without_income_since(now - loops_ago) - amount + _HALF_A_LOAD) / spread
                 enough = _NORMAL.cdf(margin)
                 sides.append((belief, margin, enough, variance / spread))

@@ -55,7 +55,7 @@ class Boosts:
             nexus = self._caster(press, tag, held) if press else tag
             if nexus is None or any(b.building_tag == tag and b.end_loop > loop for b in held.values()):
                 continue
-            if left := held.pop(nexus, None):
+            if left := held.get(nexus):
                 left.end_loop = loop
             held[nexus] = self._add(tag, loop, side.buildings[nexus].died_loop or side.last_loop, press)
 
