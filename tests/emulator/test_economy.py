@@ -8,7 +8,7 @@ MINUTE = 1344
 
 def on_eight_fields(workers):
     paired = workers - 8
-    return 8 * 58.7 + paired * 56.2 * (1 + 0.2 * (1 - paired / 8))
+    return 8 * 58.7 + paired * 56.2 * (1 + 0.11 * (1 - paired / 8))
 
 
 def income(bench, start):
@@ -32,7 +32,7 @@ def test_a_field_that_runs_out_crowds_the_rest():
     assert income(bench, 200)[0] == approx(3 * (58.7 + 56.2 + 28))
 
 
-@pytest.mark.parametrize(("workers", "gas"), [(0, 0), (1, 62), (3, 162), (5, 162)])
+@pytest.mark.parametrize(("workers", "gas"), [(0, 0), (1, 62), (3, 162.5), (5, 162.5)])
 def test_gas_comes_from_the_workers_ordered_there(workers, gas):
     bench = Bench("Protoss")
     bench.order(0, "BuildAssimilator", bench.workers[-1], target=bench.geyser)
@@ -53,7 +53,7 @@ def test_workers_sent_away_or_killed_stop_mining():
     bench = Bench("Terran")
     bench.order(200, "Smart", *bench.workers[:4], target=(120, 120))
     bench.lose(200, bench.workers[4])
-    assert income(bench, 200)[0] == approx(7 * 58.7)
+    assert income(bench, 200)[0] == approx(7 * 58.7 * (1 + 0.11 / 8))
     assert bench.state.units["SCV"] == 11
 
 

@@ -25,7 +25,7 @@ def test_a_game_starts_with_fifty_minerals_and_any_credit():
     assert (Bench("Zerg").bank(), Bench("Zerg", credit=300).bank()) == ((50, 0), (350, 300))
 
 
-@pytest.mark.parametrize(("base_build", "trip"), [(38215, 100), (76052, 112)])
+@pytest.mark.parametrize(("base_build", "trip"), [(38215, 100), (76052, 106)])
 def test_the_first_workers_need_no_order_and_yield_after_their_first_trip(base_build, trip):
     bench = Bench("Zerg", base_build)
     assert bench.bank(trip)[0] == 50 < bench.bank(trip + 1)[0]
@@ -63,6 +63,48 @@ def test_a_long_haul_adds_the_way_there_and_back_to_each_load_of_five(further):
     bench = expansion(["MineralField"], workers=1, hall=(107 - 9 - further, 50))
     trip = 5 / rates(bench)[0] * MINUTE + 2 * further * walk(1000) / 1000
     assert bench.income(SETTLED)[0] == approx(5 * MINUTE / trip, rel=1e-4)
+
+
+def laid_out(resource, place, workers, pace=0.1, base_build=76052):
+    """What one source yields at this place, where the town hall is at (100, 50)."""
+    paces = {f"pace_per_cell.{name}": pace for name in ("minerals", "gas")}
+    usual = {"usual_cells.minerals": 6, "usual_cells.gas": 7}
+    source = "MineralField" if resource == "minerals" else "VespeneGeyser"
+    bench = Bench("Protoss", base_build, workers, more=[(source, place)], **paces, **usual)
+    bench.building("Nexus", (100, 50))
+    if resource == "gas":
+        bench.building("Assimilator", place)
+    bench.order(0, "Smart", *bench.workers, target=bench.more[0])
+    return bench.income(SETTLED)[resource == "gas"] / sum(rates(bench, resource)[:workers])
+
+
+@pytest.mark.parametrize(
+    ("resource", "place", "share"),
+    [
+        ("minerals", (107, 50), 1.05),
+        ("minerals", (93, 50), 0.95),
+        ("minerals", (100, 57), 0.95),
+        ("minerals", (103, 50), 1.1),
+        ("gas", (107, 50), 1),
+        ("gas", (107, 53), 0.9384),
+        ("gas", (108, 54), 0.9),
+    ],
+)
+def test_the_way_to_the_town_hall_paces_two_workers_but_three_keep_a_source_busy(resource, place, share):
+    assert [laid_out(resource, place, workers) for workers in (1, 2, 3)] == approx(
+        [share, share, 1], abs=1e-4
+    )
+
+
+def test_a_third_worker_never_brings_more_than_the_second():
+    two, three = (
+        laid_out("gas", (108, 54), workers, pace=0.3) * rate for workers, rate in ((2, 124), (3, 162.5))
+    )
+    assert three == approx(1.5 * two)
+
+
+def test_before_patch_2_1_places_are_too_coarse_to_set_a_pace():
+    assert laid_out("minerals", (104, 48), 1, base_build=26490) == approx(1)
 
 
 def test_on_a_long_haul_more_workers_fit_on_a_field():
@@ -140,7 +182,7 @@ def test_the_rates_before_legacy_of_the_void():
 
 def test_the_rates_from_legacy_of_the_void_until_4_0():
     some, three = (Bench("Terran", 39576, workers=n).income(SETTLED)[0] for n in (12, 24))
-    assert (some, three) == approx((8 * 58.5 + (4 + 0.08 * 2) * 54.5, 8 * (58.5 + 54.5 + 31)))
+    assert (some, three) == approx((8 * 58.5 + (4 + 0.05 * 2) * 54.5, 8 * (58.5 + 54.5 + 31)))
 
 
 @pytest.mark.parametrize(("base_build", "minerals"), [(38215, 270), (39576, 225)])

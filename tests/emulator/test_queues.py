@@ -101,6 +101,25 @@ def test_cancelled_research_is_refunded_in_full_and_can_begin_again(cancel):
     assert bench.upgrades == [(200 + 1280, "HiSecAutoTracking")]
 
 
+@pytest.mark.parametrize(
+    ("cancel", "queue", "born"),
+    [
+        ("CancelSlot", "Marine Reaper", {"Reaper": 820}),
+        ("CancelLast", "Marine Reaper", {"Marine": 400}),
+        ("CancelSlot", "Marine Marine Reaper", {"Marine": 400, "Reaper": 1119}),
+        ("CancelSlot", "Marine Marine", {"Marine": 400}),
+    ],
+)
+def test_a_click_takes_what_is_in_the_way_of_the_last_item(cancel, queue, born):
+    bench = roomy("Terran")
+    barracks = bench.building("Barracks")
+    for unit in queue.split():
+        bench.order(0, f"Train{unit}", barracks)
+    bench.order(100, cancel, barracks)
+    bench.at(3000)
+    assert bench.births == [(loop, unit) for unit, loop in born.items()]
+
+
 @pytest.mark.parametrize(("items", "born"), [((7, 7), 2), ((7, 8), 1), ((7, 8, 7), 1)])
 def test_a_second_click_on_an_item_cancels_no_other(items, born):
     bench = roomy("Terran")

@@ -20,7 +20,7 @@ def job_of_new_worker(bench):
 def test_without_a_rally_a_worker_walks_to_the_nearest_base():
     bench = counting("Protoss", workers=0, more=[("MineralField", (107, 50)), ("MineralField", (10, 10))])
     bench.order(0, "TrainProbe", bench.building("Nexus", (100, 50)))
-    walk_of_four_cells, find_field, first_trip = 27, 30, 60
+    walk_of_four_cells, find_field, first_trip = 27, 40, 60
     yields_at = 272 + walk_of_four_cells + find_field + first_trip
     assert miners(bench, yields_at - 1, yields_at) == [0, 1]
 

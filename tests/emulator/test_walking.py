@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.emulation import BASE, counting, in_gas, miners, walk
 
-FIRST_TRIP, FIND_FIELD = 60, 30
+FIRST_TRIP, FIND_FIELD = 60, 40
 REACH = 3
 """A worker begins to gather this many cells from the middle of a base."""
 

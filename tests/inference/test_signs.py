@@ -32,12 +32,12 @@ def after_an_scv(gap, name="TrainReaper", **order):
     return signs
 
 
-@pytest.mark.parametrize(("gap", "odds"), [(50, SURE), (7, SURE), (6, 25), (5, 1 / 0.3), (4, 1)])
+@pytest.mark.parametrize(("gap", "odds"), [(50, SURE), (7, SURE), (6, 25), (5, 1 / 0.3), (4, None)])
 def test_a_press_is_a_sign_of_money_as_far_as_the_client_had_seen_the_last_purchase(gap, odds):
-    assert after_an_scv(gap) == [(REAPER, approx(odds), 0)]
+    assert after_an_scv(gap) == ([(REAPER, approx(odds), 0)] if odds else [])
 
 
-@pytest.mark.parametrize(("withheld", "odds"), [(1, 1 / 12), (2, 1 / 24), (3, 1 / 36), (9, 1 / 36)])
+@pytest.mark.parametrize(("withheld", "odds"), [(1, 1 / 20), (2, 1 / 40), (3, 1 / 60), (9, 1 / 60)])
 def test_withheld_presses_were_for_more_of_the_last_thing_or_were_tries_for_this_one(withheld, odds):
     assert after_an_scv(50, withheld=withheld) == [
         (SCV, approx(odds), 50 - TAP),
@@ -52,7 +52,62 @@ def test_there_is_no_time_for_tries_within_the_delay(gap, prices):
 
 
 def test_an_order_without_a_price_tells_only_of_the_presses_before_it():
-    assert (after_an_scv(2, "Stop"), after_an_scv(2, "Stop", withheld=1)) == ([], [(SCV, 1 / 12, 0)])
+    assert (after_an_scv(2, "Stop"), after_an_scv(2, "Stop", withheld=1)) == ([], [(SCV, 1 / 20, 0)])
+
+
+@pytest.mark.parametrize(("credit", "ages"), [(1000, [50 - TAP, DELAY + RETRY]), (0, [50 - TAP])])
+def test_presses_that_the_last_thing_explains_say_nothing_of_this_one(credit, ages):
+    bench = Bench("Terran", workers=0, credit=credit)
+    bench.order(100, "TrainSCV", bench.hall)
+    signs = listening(bench)
+    bench.order(150, "TrainSCV", bench.hall, withheld=1)
+    assert [age for _, odds, age in signs if odds < 1] == ages
+
+
+@pytest.mark.parametrize(
+    ("name", "caster", "tries"),
+    [
+        ("WarpInZealot", "WarpGate", False),
+        ("ResearchBlinkTech", "TwilightCouncil", False),
+        ("BuildPylon", None, True),
+    ],
+)
+def test_presses_after_what_cannot_simply_be_repeated_say_nothing_of_its_price(name, caster, tries):
+    bench = rich("Protoss", credit=1000, workers=1)
+    bench.order(100, name, bench.building(caster) if caster else bench.workers[0], target=(40, 40))
+    signs = listening(bench)
+    bench.order(150, "TrainProbe", bench.hall, withheld=1)
+    assert signs == [(SCV, 1 / 20, DELAY + RETRY)] * tries + [(SCV, SURE, 0)]
+
+
+@pytest.mark.parametrize(("workers", "larvae", "is_sign"), [(12, 2, True), (13, 2, False), (12, 1, False)])
+def test_presses_after_an_egg_tell_of_money_only_with_a_larva_and_supply_left(workers, larvae, is_sign):
+    bench = rich("Zerg", workers=workers)
+    bench.order(100, "TrainDrone", *bench.larvae[:larvae])
+    signs = listening(bench)
+    bench.order(105, "Stop", bench.workers[0], withheld=1)
+    assert bool(signs) == is_sign
+
+
+def test_presses_tell_of_the_order_just_before_them_alone():
+    bench = rich("Terran")
+    bench.order(100, "TrainSCV", bench.hall)
+    bench.order(110, "Stop", bench.hall)
+    signs = listening(bench)
+    bench.order(120, "Stop", bench.hall, withheld=1)
+    assert signs == []
+
+
+@pytest.mark.parametrize(("spare_gas", "lowered"), [(-500, False), (500, True)])
+def test_a_purchase_that_waited_for_gas_says_nothing_of_the_minerals(spare_gas, lowered):
+    bench = counting("Terran", took_effect=False, credit=0, workers=4)
+    barracks = bench.building("Barracks")
+    bench.building("Refinery", bench.places[bench.geyser])
+    bench.order(0, "Smart", bench.workers[0], target=bench.geyser)
+    bench.emulation._world.bank.gas.granted += spare_gas
+    before = bench.bank(1100)[0]
+    bench.order(1100, "TrainReaper", barracks)
+    assert (before - 50 - bench.bank()[0] > 0.01) == lowered
 
 
 def test_the_presses_of_a_bot_show_nothing():
@@ -124,7 +179,7 @@ def test_each_decision_to_spend_lowers_the_estimate_because_players_buy_soon_aft
         bench.order(loop, "TrainProbe", bench.hall)
         falls.append(before - 50 - bench.bank()[0])
     variance, spare = 0.65 * 1000, 1000
-    assert falls[0] == approx(variance * 0.7 / (90 + spare))
+    assert falls[0] == approx(variance * 0.8 / (90 + spare))
     assert sum(fall > 0.01 for fall in falls) == decisions
 
 

@@ -48,16 +48,16 @@ def test_where_every_order_is_known_to_have_taken_effect_nothing_is_judged():
 @pytest.mark.parametrize(
     ("gap", "held", "short", "reason"),
     [
-        (2, True, 0, "AFFORDABLE"),
-        (2, True, 0.5, "UNAFFORDABLE"),
-        (3, True, 12, "AFFORDABLE"),
-        (3, True, 12.5, "UNAFFORDABLE"),
-        (1, False, 12, "AFFORDABLE"),
+        (2, True, 4, "AFFORDABLE"),
+        (2, True, 4.5, "UNAFFORDABLE"),
+        (3, True, 11, "AFFORDABLE"),
+        (3, True, 11.5, "UNAFFORDABLE"),
+        (1, False, 11, "AFFORDABLE"),
         (6, True, 50, "UNAFFORDABLE"),
         (7, True, 50, "CLIENT_CHECKED"),
     ],
 )
-def test_a_second_tap_may_be_twelve_short_but_a_held_key_may_not(gap, held, short, reason):
+def test_a_second_tap_may_be_further_short_than_a_held_key(gap, held, short, reason):
     assert press(holding(100 - short), 10, 10 + gap, held=held) == ["CLIENT_CHECKED", reason]
 
 

@@ -27,37 +27,37 @@ def send_one_away(bench, camera, unit_type="Probe"):
     return bench.income(1800, 1)
 
 
+@pytest.mark.parametrize("step", [1, -1], ids=["born first", "born second"])
 @pytest.mark.parametrize(
     ("rallies", "camera", "left"),
     [
-        pytest.param(["gas", "minerals"], GEYSER, (0, 1), id="one in gas last"),
-        pytest.param([(45, 45), "minerals"], BASE, (1, 0), id="an idle one first"),
-        pytest.param([AWAY, "minerals"], BASE, (0, 0), id="but not one off the screen"),
-        pytest.param([(BASE[0], BASE[1] + 16), "minerals"], BASE, (1, 0), id="at the edge of the screen"),
-        pytest.param([(BASE[0], BASE[1] + 17), "minerals"], BASE, (0, 0), id="beyond the edge"),
+        pytest.param(["minerals", "gas"], (54, 54), (0, 1), id="one in gas last"),
+        pytest.param([(52, 45), "minerals"], BASE, (1, 0), id="an idle one first"),
+        pytest.param(["minerals", AWAY], BASE, (0, 0), id="but not one off the screen"),
         pytest.param([AWAY, "minerals"], None, (1, 0), id="with no camera, from anywhere"),
+        pytest.param([AWAY, "minerals"], (9, 9), (1, 0), id="or with one that shows no worker"),
     ],
 )
-def test_which_worker_a_player_picks(rallies, camera, left):
-    assert send_one_away(new_workers(*rallies), camera) == left
+def test_which_worker_a_player_picks(rallies, camera, left, step):
+    assert send_one_away(new_workers(*rallies[::step]), camera) == left
 
 
-def two_born_around_a_pylon(**options):
+def two_born_around_a_pylon():
     """The first Probe is on minerals and the second in gas. A Pylon opened slot 50 between their births."""
-    bench = new_workers("minerals", "gas", **options)
+    bench = new_workers("minerals", "gas")
     bench.at(400, protocol.BuildingStarted(400, pack_tag(50, 1), "Pylon", 40, 40))
     return bench
 
 
-def probe(bench, index):
-    bench.types[tag := pack_tag(index, 1)] = "Probe"
+def probe(bench, index, uses=1, unit_type="Probe"):
+    bench.types[tag := pack_tag(index, uses)] = unit_type
     return tag
 
 
 @pytest.mark.parametrize("camera", [BASE, GEYSER, AWAY, None])
 @pytest.mark.parametrize(("index", "left"), [(49, (0, 1)), (51, (1, 0))])
 def test_a_tag_below_a_buildings_is_of_a_worker_born_before_it(index, left, camera):
-    bench = two_born_around_a_pylon(loops_per_cell_away=10_000)
+    bench = two_born_around_a_pylon()
     bench.see(1800, tag := probe(bench, index), camera=camera)
     bench.order(1800, "Move", tag, target=(9, 9))
     assert bench.income(1800, 1) == left
@@ -78,7 +78,83 @@ def test_of_two_alike_the_nearer_to_the_date_and_the_camera_is_picked(index, cam
     bench.at(600, protocol.BuildingStarted(600, pack_tag(51, 1), "Pylon", 40, 40))
     bench.see(1800, tag := probe(bench, index), camera=camera)
     bench.order(1800, "Smart", tag, target=bench.fields[0])
-    assert miners(bench, 1800 + walk + 89, 1800 + walk + 90) == [0, 1]
+    assert miners(bench, 1800 + walk + 99, 1800 + walk + 100) == [0, 1]
+
+
+@pytest.mark.parametrize(("shown", "left"), [(400, (0, 1)), (700, (1, 0))])
+@pytest.mark.parametrize("by", ["see", "lose"])
+def test_a_higher_tag_of_any_unit_dates_a_worker(by, shown, left):
+    bench = new_workers("minerals", "gas")
+    getattr(bench, by)(shown, probe(bench, 50, unit_type="Zealot"))
+    bench.see(1800, tag := probe(bench, 49))
+    bench.order(1800, "Move", tag, target=(9, 9))
+    assert bench.income(1800, 1) == left
+
+
+@pytest.mark.parametrize(("died", "left"), [(500, (1, 0)), (None, (0, 1))])
+def test_a_worker_in_a_dead_units_slot_was_born_after_that_death(died, left):
+    bench = new_workers("minerals", "gas")
+    if died:
+        bench.lose(died, probe(bench, 49, unit_type="Zealot"))
+    bench.see(1800, tag := probe(bench, 49, 2))
+    bench.order(1800, "Move", tag, target=(9, 9))
+    assert bench.income(1800, 1) == left
+
+
+@pytest.mark.parametrize(("egg", "left"), [(0, (1, 1)), (1, (2, 0))])
+def test_a_drone_in_an_eggs_slot_was_the_next_to_hatch(egg, left):
+    bench = counting("Zerg", workers=0)
+    bench.building("Extractor", GEYSER)
+    larvae = [probe(bench, 40 + number, unit_type="Larva") for number in range(3)]
+    for number, target in enumerate((bench.fields[0], bench.fields[0], bench.geyser)):
+        bench.order(20 * number, "TrainDrone", larvae[number])
+        bench.order(20 * number, "Smart", larvae[number], target=target)
+    bench.see(1800, tag := probe(bench, 40 + egg, 2, "Drone"))
+    bench.order(1800, "Move", tag, target=(9, 9))
+    assert bench.income(1800, 1) == left
+
+
+@pytest.mark.parametrize(("ordered", "left"), [(False, (0, 1)), (True, (1, 0))])
+def test_a_tag_that_has_taken_no_order_gives_up_its_worker_to_one_that_fits_better(ordered, left):
+    bench = two_born_around_a_pylon()
+    bench.see(1700, vague := probe(bench, 10, 9), bench.hall)
+    if ordered:
+        bench.order(1700, "Smart", vague, target=bench.fields[0])
+    bench.see(1800, tag := probe(bench, 49))
+    bench.order(1800, "Move", tag, target=(9, 9))
+    assert bench.income(1800, 1) == left
+
+
+def test_a_tag_keeps_a_worker_that_it_needs_more_than_a_later_one():
+    bench = two_born_around_a_pylon()
+    bench.see(1700, sure := probe(bench, 49), bench.hall)
+    bench.see(1750, probe(bench, 10, 9), bench.hall, camera=BASE)
+    bench.order(1800, "Move", sure, target=(9, 9))
+    assert bench.income(1800, 1) == (0, 1)
+
+
+def test_a_worker_that_died_without_an_order_is_no_rival():
+    bench = two_born_around_a_pylon()
+    bench.see(1700, dead := probe(bench, 49), bench.hall)
+    bench.lose(1750, dead)
+    assert send_one_away(bench, None) == (0, 0)
+
+
+@pytest.mark.parametrize(("first_seen", "left"), [(400, (0, 1)), (580, (1, 0)), (1700, (0, 1))])
+def test_a_worker_was_born_before_it_is_first_selected_and_often_just_before(first_seen, left):
+    bench = new_workers("minerals", "gas")
+    bench.see(first_seen, tag := probe(bench, 0, 9))
+    bench.see(1800, tag)
+    bench.order(1800, "Move", tag, target=(9, 9))
+    assert bench.income(1800, 1) == left
+
+
+def test_a_worker_that_waits_at_a_bare_geyser_is_not_spared_like_one_in_gas():
+    bench = new_workers("gas", "minerals")
+    bench.lose(1000, *(tag for tag, name in bench.types.items() if name == "Assimilator"))
+    bench.see(1800, tag := probe(bench, 0, 900), camera=(54, 54))
+    bench.order(1800, "Move", tag, target=(9, 9))
+    assert bench.income(1800, 1) == (1, 0)
 
 
 @pytest.mark.parametrize("unit_type", ["Zealot", "SCV"])

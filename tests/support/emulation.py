@@ -15,6 +15,7 @@ BASE = (57, 49.5)
 MINUTE = 1344
 _STARTS = {"Terran": ("CommandCenter", "SCV"), "Protoss": ("Nexus", "Probe"), "Zerg": ("Hatchery", "Drone")}
 _EGG_LINK = 9999
+_PLAIN = {"unmeasured_delay": 7, "sure_spreads": inf, "pace_per_cell.minerals": 0, "pace_per_cell.gas": 0}
 
 
 @cache
@@ -29,7 +30,7 @@ class Bench:
 
     `more` lists further resources, each as a type and a place. `links` has the game's numbers for types,
     where they are not the table's. `rules` replace those of the build. Until an echo, the
-    client's delay is 7 loops.
+    client's delay is 7 loops. Every base yields as if it were laid out as usual.
     """
 
     def __init__(
@@ -38,7 +39,7 @@ class Bench:
         self.table, known = _shipped(base_build)
         self.constants = known.copy()
         self.rules = self.constants.rules
-        self.rules.update({"unmeasured_delay": 7, "sure_spreads": inf} | rules)
+        self.rules.update(_PLAIN | rules)
         self._link_of = {name: link for link, name in self.table.unit_links.items()} | dict(links)
         self._tags, self.places, self.types = count(1), {}, {}
         hall, worker = _STARTS[race]

@@ -22,8 +22,8 @@ def _pressed(
 ) -> list[protocol.Input]:
     """The player's selections and orders, woven back into the order of the game events."""
     users = player.user_ids
-    own_steps = iter([step for step in steps if step.event.user_id in users])
-    own_orders = iter([order for order in orders if order.user_id in users])
+    own_steps = (step for step in steps if step.event.user_id in users)
+    own_orders = (order for order in orders if order.user_id in users)
     cameras: dict[int, CameraMove] = {}
     commanding: set[int] = set()
     told: list[protocol.Input] = []
@@ -36,8 +36,8 @@ def _pressed(
         elif type(event) is GroupUpdate or type(event) is SelectionDelta:
             step = next(own_steps)
             if type(event) is SelectionDelta and (tags := event.unit_tags):
-                masked, view = set(step.masked), cameras.get(user_id)
-                again = tuple(filter(masked.__contains__, tags))
+                again = tuple(filter(set(step.masked).__contains__, tags)) if step.masked else ()
+                view = cameras.get(user_id)
                 camera = (view.x or 0, view.y or 0) if view else None
                 told.append(protocol.UnitsSeen(event.loop, tags, event.unit_links, again, camera))
             if step.group == ACTIVE_SELECTION and step.after != step.before:

@@ -3,13 +3,14 @@
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from functools import partial
+from math import hypot
 from operator import attrgetter
 from statistics import fmean
 
 from sc2harness.clock import LOOPS_PER_MINUTE
 from sc2harness.emulator.protocol import StartingUnit
 from sc2harness.emulator.world import Building, Place, World, distance
-from sc2harness.model import TargetUnit
+from sc2harness.model import TargetPoint, TargetUnit
 from sc2harness.unit_types import is_mineral_field
 
 _BASE_CELLS = 6
@@ -17,6 +18,9 @@ _BASE_CELLS = 6
 
 _HOME_CELLS = 9
 """A town hall nearer than this to a base's fields, or to a geyser, is in its usual place."""
+
+_UNUSUAL_CELLS = 1
+"""Maps differ by less than this in the way from a town hall to its resources."""
 
 _PLACES = ("first", "second", "third")
 
@@ -29,11 +33,16 @@ class Site:
     y: float
     richness: float
     fields: int = 1
+    places: tuple[Place, ...] = ()
+    """The middle of each field that it began with."""
     gas_left: float | None = None
     building: Building | None = None
     workers: int = 0
+    hall_at: tuple[float, float] | None = None
     haul: float = 0
     """The share of the usual yield that is left after the way to the nearest town hall."""
+    pace: float = 1
+    """How much quicker a worker's trip is than usual, by how the map has laid out the base."""
     per_loop: float = 0
     since: int = 0
 
@@ -41,6 +50,13 @@ class Site:
     def has_gas(self) -> bool:
         """Whether a worker can gather gas here now."""
         return bool(self.building and self.building.finished and self.gas_left and self.gas_left > 0)
+
+
+def cells_to_field(hall: Building, field: Place) -> float:
+    """From the middle of a town hall to the edge of a mineral field."""
+    # A field is 2 cells by 1. A town hall stands on the middle of a cell, and the tracker rounds down.
+    across, down = abs(field.x - hall.x - 0.5) - 1, abs(field.y - hall.y - 0.5) - 0.5
+    return hypot(max(0, across), max(0, down))
 
 
 def _bases(fields: list[StartingUnit]) -> list[list[StartingUnit]]:
@@ -72,6 +88,7 @@ class Mining:
         for fields in _bases([unit for unit in resources if is_mineral_field(unit.unit_type)]):
             richness = fmean(rules["rich_minerals"] if "Rich" in unit.unit_type else 1 for unit in fields)
             base = Site(fmean(u.x for u in fields), fmean(u.y for u in fields), richness, len(fields))
+            base.places = tuple(TargetPoint(unit.x, unit.y + 0.5) for unit in fields)
             self.bases.append(base)
             for unit in fields:
                 self._fields[unit.x, unit.y] = self._by_tag[unit.unit_tag] = base
@@ -102,14 +119,28 @@ class Mining:
 
     def town_halls_changed(self) -> None:
         for site in self._worked:
-            site.haul = self._haul(site)
+            self._measure(site)
             self.update(site)
 
-    def _haul(self, site: Site) -> float:
+    def _measure(self, site: Site) -> None:
+        hall = self._world.nearest_town_hall(site)
+        if (place := (hall.x, hall.y) if hall else None) == site.hall_at:
+            return
+        site.hall_at, site.haul = place, self._haul(site, hall) if hall else 0
+        if hall and self._world.position_step == 1:
+            site.pace = self._pace(site, hall)
+
+    def _pace(self, site: Site, hall: Building) -> float:
+        if site.gas_left is None:
+            resource, cells = "minerals", fmean([cells_to_field(hall, field) for field in site.places])
+        else:
+            resource, cells = "gas", distance(hall, site)
+        rules = self._world.rules
+        further = max(-_UNUSUAL_CELLS, min(cells - rules[f"usual_cells.{resource}"], _UNUSUAL_CELLS))
+        return 1 - further * rules[f"pace_per_cell.{resource}"]
+
+    def _haul(self, site: Site, hall: Building) -> float:
         world = self._world
-        hall = world.nearest_town_hall(site)
-        if hall is None:
-            return 0
         further = distance(hall, site) - _HOME_CELLS - (world.position_step - 1)
         if further <= 0:
             return 1
@@ -120,22 +151,26 @@ class Mining:
         """What its workers bring in per loop."""
         rules = self._world.rules
         if site.gas_left is None:
-            rates = self._mineral_rates
+            first, second, third = self._mineral_rates
         elif site.has_gas:
-            rates = self._gas_rates
+            first, second, third = self._gas_rates
         else:
             return 0
+        # A source serves one worker at a time, so the third takes up what the first two leave.
+        third += (first + second) * (1 - site.pace)
+        first, second = first * site.pace, second * site.pace
         # Workers on a long haul spend less of their time at the source, so more of them fit.
         workers = site.workers * site.haul
         per_minute, waiting = 0.0, workers
-        for rate in rates:
+        for rate in (first, second, min(second, third)):
             if waiting > 0:
                 per_minute += rate * min(waiting, site.fields)
                 waiting -= site.fields
-        if site.gas_left is None and site.fields < workers < 2 * site.fields:
-            # Second workers go to the near fields first, and those yield more than the far ones.
-            paired = workers - site.fields
-            per_minute += rules["near_field_gain"] * rates[1] * paired * (1 - paired / site.fields)
+        if site.gas_left is None and site.haul == 1 and workers < 2 * site.fields:
+            # Workers go to the near fields first, and those yield more than the far ones.
+            pairing, taken = divmod(workers, site.fields)
+            gain = rules["near_field_gain"] * (second if pairing else first)
+            per_minute += gain * taken * (1 - taken / site.fields)
         return per_minute * site.richness / LOOPS_PER_MINUTE
 
     def update(self, site: Site, workers: int = 0) -> None:
@@ -143,7 +178,7 @@ class Mining:
         world, now = self._world, self._world.agenda.now
         if site not in self._worked:
             self._worked[site] = None
-            site.haul = self._haul(site)
+            self._measure(site)
         site.workers += workers
         if site.gas_left is not None:
             site.gas_left -= site.per_loop * (now - site.since)

@@ -6,9 +6,8 @@ time, and not as a steady income.
 
 from dataclasses import dataclass
 from functools import partial
-from math import hypot
 
-from sc2harness.emulator.mining import Site
+from sc2harness.emulator.mining import Site, cells_to_field
 from sc2harness.emulator.world import Place, World, distance
 
 DROP_LOOPS = 64
@@ -61,9 +60,7 @@ class Mules:
         hall = world.nearest_town_hall(field)
         if hall is None:
             return None
-        # A field is 2 cells by 1. A town hall stands on the middle of a cell, and the tracker rounds down.
-        across, down = abs(field.x - hall.x - 0.5) - 1, abs(field.y - hall.y - 0.5) - 0.5
-        cells = max(0, hypot(max(0, across), max(0, down)) - _REACH_CELLS)
+        cells = max(0, cells_to_field(hall, field) - _REACH_CELLS)
         if world.position_step > 1:
             cells = max(_USUAL_WALK_CELLS, cells - world.position_step)
         return world.walk_loops(cells)

@@ -41,6 +41,12 @@ def _active_family(selected: list[Building], order: Order) -> str | None:
     return family(tabs[order.subgroup]) if known else None
 
 
+def _clicked(building: Building) -> Job:
+    """A replay does not tell a clicked item's place. Players click to get something else out of the way."""
+    last = building.queue[-1]
+    return next((job for job in reversed(building.queue) if job.product != last.product), last)
+
+
 class Production:
     def __init__(self, world: World, on_birth: Callable[[str, Building], None]) -> None:
         self._world, self._on_birth = world, on_birth
@@ -130,7 +136,7 @@ class Production:
         busy = [b for b in selected if active in (b.family, None) and b.queue and b.queue[-1].kind in kinds]
         if busy:
             building = max(busy, key=lambda b: (self._wait(b, b.queue[:-1]), b.unit_tag))
-            self.drop(building, building.queue[-1])
+            self.drop(building, _clicked(building) if order.name == "CancelSlot" else building.queue[-1])
 
     def drop(self, building: Building, job: Job) -> None:
         building.queue.remove(job)

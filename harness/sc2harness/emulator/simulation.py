@@ -141,6 +141,7 @@ class Simulation:
 
     def _lost(self, event: protocol.UnitLost) -> None:
         world, name = self._world, base_type(event.unit_type)
+        world.ended[event.unit_tag] = event.loop
         if building := world.buildings.pop(event.unit_tag, None):
             # It was cancelled, or salvaged.
             if not event.killed and (not event.finished or building.family in SALVAGEABLE):

@@ -99,6 +99,9 @@ class Workers:
     def knows(self, unit_tag: int) -> bool:
         return unit_tag in self._by_tag or unit_tag in self._gone
 
+    def of(self, unit_tag: int) -> Worker:
+        return self._by_tag[unit_tag]
+
     def tag(self, worker: Worker, unit_tag: int) -> None:
         self.untagged.remove(worker)
         self._by_tag[unit_tag] = worker

@@ -119,6 +119,8 @@ class World:
         self.researched: set[str] = set()
         self.jobs: list[Job] = []
         """Everything that was ever put into a queue."""
+        self.ended: dict[int, int] = {}
+        """By tag, the loop at which a unit or building was lost, or an egg hatched."""
         self.cocooned_overlords = 0
         self.on_supply: Callable[[], None] = lambda: None
         """Called when there may be room for more."""

@@ -148,6 +148,8 @@ class Zerg(RaceRules):
             return
         self._end(egg)
         product = egg.morph.product
+        if egg.morph.from_larva:
+            self.world.ended[egg.unit_tag] = self.world.agenda.now
         if base_type(product) == egg.morph.source:
             self.world.units[egg.morph.source] += 1
         else:

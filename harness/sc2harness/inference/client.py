@@ -17,10 +17,10 @@ class Client:
         self._unshown: dict[int, int] = {}
         """Selected units that died or changed, with the loop, until the client shows it."""
         self.selection: Tags = ()
-        self._selecting: set[int] = set()
-        self._ordering: set[int] = set()
-        self._both: set[int] = set()
-        """The loops in which the player has selected, ordered, and ordered what was just selected."""
+        self._selected_at = self._ordered_at = self._both_at = -1
+        self._selecting = self._ordering = self._both = 0
+        """In how many loops the player has selected, ordered, and ordered what was just selected."""
+        self._lockstep_share = rules["lockstep_share"]
         self.delay = round(rules["unmeasured_delay"])
         """The most loops by which the client lags behind the game."""
 
@@ -30,12 +30,17 @@ class Client:
             self._echoes.append(echo)
             self.delay = median_low(self._echoes) + round(self._rules["echo_margin"])
 
+    @property
+    def measured(self) -> bool:
+        return bool(self._echoes)
+
     def overlooked(self, loop: int) -> None:
         """The client has just sent an order that it would have withheld, had it seen the purchase at `loop`.
 
-        That is only the least that its delay can be, so echoes go first. But a Protoss has none for minutes.
+        That is only the least that its delay can be, so call this only until the delay is `measured`.
+        For a Protoss that takes minutes.
         """
-        if not self._echoes and (age := self._agenda.now - loop) <= self._rules["longest_echo"]:
+        if (age := self._agenda.now - loop) <= self._rules["longest_echo"]:
             self.delay = max(self.delay, age + round(self._rules["echo_margin"]))
 
     def changed(self, unit_tag: int) -> None:
@@ -53,12 +58,14 @@ class Client:
                 self.echoed(self._unshown[min(gone)])
             self._unshown = {tag: loop for tag, loop in self._unshown.items() if tag in event.unit_tags}
         self.selection = event.unit_tags
-        self._selecting.add(event.loop)
+        if event.loop != self._selected_at:
+            self._selected_at, self._selecting = event.loop, self._selecting + 1
 
     def ordered(self, order: Order) -> None:
-        self._ordering.add(order.loop)
-        if order.loop in self._selecting:
-            self._both.add(order.loop)
+        if order.loop != self._ordered_at:
+            self._ordered_at, self._ordering = order.loop, self._ordering + 1
+        if order.loop == self._selected_at != self._both_at:
+            self._both_at, self._both = order.loop, self._both + 1
 
     @property
     def lockstep(self) -> bool:
@@ -66,8 +73,8 @@ class Client:
 
         Either can come alone, too: a Zerg's selection changes with every larva that becomes an egg.
         """
-        fewer = min(len(self._selecting), len(self._ordering))
-        return len(self._both) > self._rules["lockstep_share"] * fewer + 1
+        fewer = self._selecting if self._selecting < self._ordering else self._ordering
+        return self._both > self._lockstep_share * fewer + 1
 
     def saw_until(self, order: Order) -> int:
         """The last loop that the client had surely seen when it sent the order."""

@@ -81,7 +81,7 @@ class EggWatch:
 
     def selected(self, event: SelectionChanged) -> None:
         """Call this before the client is told."""
-        if event.loop != self._seen_at:
+        if event.loop != self._seen_at and not self._grouped.issuperset(event.unit_tags):
             self._grouped |= set(event.unit_tags).difference(self._client.selection)
         for egg in self._unreviewed:
             # Larvae enter groups with their eggs, and such groups are soon overwritten.

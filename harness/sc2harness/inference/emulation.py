@@ -8,6 +8,7 @@ from sc2harness.emulator.protoss import Protoss
 from sc2harness.emulator.simulation import Simulation
 from sc2harness.emulator.world import Request
 from sc2harness.emulator.zerg import Morph, Zerg
+from sc2harness.inference.builders import BuilderWatch
 from sc2harness.inference.census import Census
 from sc2harness.inference.client import Client
 from sc2harness.inference.eggs import EggWatch
@@ -40,8 +41,9 @@ class Emulation(Simulation):
         self._client = client = Client(world.agenda, world.rules)
         self._referee = referee = Referee(world, client)
         self._estimate = bank = Estimate(world.agenda, world.bank, world.rules)
-        self._presses = Presses(world, client, referee, bank)
-        self._worker_tags = WorkerTags(setup, self._workers)
+        self._presses = Presses(world, race, client, referee, bank)
+        self._worker_tags = WorkerTags(setup, self._workers, world.ended)
+        self._builders = BuilderWatch(self._workers)
         GeyserWatch(world, self._mining, self._workers, client)
         self._census = Census(setup, world, referee, race)
         self._proofs = Proofs(world, self._production, referee, self._census)
@@ -64,12 +66,13 @@ class Emulation(Simulation):
     def _ordered(self, order: Order) -> None:
         self._client.ordered(order)
         self._worker_tags.ordered(order)
+        self._builders.ordered(order)
         if self._took_effect:
             super()._ordered(order)
         else:
             self._judge(order)
         if order.ability and order.ability.kind == "build":
-            self._worker_tags.sent_to_build(order)
+            self._builders.sent_to_build(order)
 
     def _judge(self, order: Order) -> None:
         self._presses.ordered(order)
@@ -84,6 +87,8 @@ class Emulation(Simulation):
             self._waves.pressed(press)
         elif request and self._referee.judge(request, request.grant).reason is Reason.UNAFFORDABLE:
             self._research.refused(request)
+        if request:
+            self._presses.judged(request)
 
     def _warp_in(self, request: Request) -> bool:
         """The client checks a warp-in's place, but cannot see those that began within its delay."""

@@ -1,15 +1,18 @@
 """When a unit was born, as far as its tag tells.
 
-A tag is a slot's index and how often that slot has been used. The game opens new slots in rising order, so
-the player's buildings, whose tags and starts are told, date the slots between theirs.
+A tag is a slot's index and how often that slot has been used. A new unit takes the slot that was freed last.
+If none is free, the game opens the next, in rising order. So each tag that is higher than all before it dates
+the slots below it, and a unit that ends dates the next one in its slot.
 """
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from dataclasses import dataclass
-from math import inf
 
 from sc2harness.emulator.protocol import BuildingStarted, Setup
 from sc2harness.model import pack_tag
+
+_USES_KEPT = 5
+"""How many of a slot's earlier units are looked for."""
 
 
 def _slot(unit_tag: int) -> tuple[int, int]:
@@ -22,36 +25,49 @@ class Date:
     earliest: float
     likeliest: float
     latest: float
-
-    def rules_out(self, loop: int) -> bool:
-        return not self.earliest <= loop <= self.latest
+    spread: float
+    """By about how many loops the likeliest is off."""
 
 
 class TagDates:
-    def __init__(self, setup: Setup) -> None:
-        self._rules = setup.constants.rules
+    def __init__(self, setup: Setup, ended: dict[int, int]) -> None:
+        self._rules, self._ended = setup.constants.rules, ended
         slots = (_slot(unit.unit_tag) for unit in (*setup.units, *setup.resources))
         # A tag that was made up for a game without tracker events has never been used.
-        self._indexes, self._loops = [max((index for index, uses in slots if uses), default=0)], [0]
-        """Slots that a building opened, and when. Both rise."""
+        first = max((index for index, uses in slots if uses), default=0)
+        self._opened = [(first, 0)]
+        """The slots that a building opened, and when. Both rise."""
+        self._highest = [(first, 0)]
+        """Each slot that was the highest so far when it showed itself, and when."""
+        self._above = pack_tag(first + 1, 0)
+
+    def showed(self, unit_tag: int, now: int) -> None:
+        if unit_tag >= self._above:
+            index, uses = _slot(unit_tag)
+            if uses:
+                self._highest.append((index, now))
+                self._above = pack_tag(index + 1, 0)
 
     def started(self, event: BuildingStarted) -> None:
+        self.showed(event.unit_tag, event.loop)
         index, uses = _slot(event.unit_tag)
-        if uses == 1 and index > self._indexes[-1]:
-            self._indexes.append(index)
-            self._loops.append(event.loop)
+        if uses == 1 and index > self._opened[-1][0]:
+            self._opened.append((index, event.loop))
 
-    def of(self, unit_tag: int, now: int) -> Date:
-        """A slot that was used before has no latest date. Most were opened by a shot, and soon free."""
-        index, uses = _slot(unit_tag)
-        indexes, loops = self._indexes, self._loops
-        before = max(0, bisect_left(indexes, index) - 1)
-        after = bisect_right(indexes, index)
-        if after < len(indexes):
-            one, other, latest = before, after, loops[after] if uses == 1 else inf
-        else:
-            one = max(0, bisect_left(loops, loops[before] - self._rules["slot_pace_loops"]) - 1)
-            other, latest = before, inf
-        slots = indexes[other] - indexes[one]
-        pace = (loops[other] - loops[one]) / slots if slots else self._rules["loops_per_slot"]
-        return Date(loops[before], min(now, loops[before] + pace * (index - indexes[before])), latest)
+    def of(self, unit_tag: int, showed: int) -> Date:
+        """For a tag that first showed itself at that loop."""
+        rules, (index, uses) = self._rules, _slot(unit_tag)
+        earliest = self._opened[max(0, bisect_left(self._opened, (index, 0)) - 1)][1]
+        above = bisect_left(self._highest, (index, 0), 1)
+        low, since = self._highest[above - 1]
+        high, until = self._highest[above] if above < len(self._highest) else (index, showed)
+        share = (index - low) / (high - low) if index > low else 0
+        likeliest = max(earliest, since + (until - since) * share)
+        if uses == 1:
+            return Date(earliest, likeliest, until, rules["date_spread.fresh"])
+        for back in range(1, min(uses, _USES_KEPT + 1)):
+            if (freed := self._ended.get(unit_tag - back)) is not None and freed < showed:
+                spread = rules["date_spread.freed" if back == 1 else "date_spread.used"]
+                # Not in the same loop: an egg outlasts the birth of its own unit.
+                return Date(freed + 1, freed + 1, showed, spread)
+        return Date(earliest, likeliest, showed, rules["date_spread.used"])

@@ -1,102 +1,124 @@
 """Which of the emulated workers the player has picked. Nothing but a selection shows a new worker's tag."""
 
-from functools import partial
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import log1p
 
 from sc2harness.clock import LOOPS_PER_MINUTE
 from sc2harness.emulator.protocol import BuildingStarted, Setup, UnitLost, UnitsSeen
 from sc2harness.emulator.workers import Worker, Workers
 from sc2harness.emulator.world import Place, distance
 from sc2harness.inference.tag_dates import Date, TagDates
-from sc2harness.model import TargetPoint, TargetUnit
+from sc2harness.model import TargetPoint
 from sc2harness.orders import Order
 from sc2harness.unit_types import WORKERS
 
+_NEWBORN_LOOPS = 20
+_FURTHEST_SCREENS = 2
+"""Beyond this a worker was picked with a key, and the camera says nothing."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Sighting:
+    loop: int
+    """When the tag first showed itself."""
+    date: Date
+    near: Place | None
+
 
 class WorkerTags:
-    def __init__(self, setup: Setup, workers: Workers) -> None:
-        self._workers, self._rules = workers, setup.constants.rules
-        self._dates = TagDates(setup)
+    def __init__(self, setup: Setup, workers: Workers, ended: dict[int, int]) -> None:
+        rules = setup.constants.rules
+        self._workers, self._screen_cells = workers, rules["screen_cells"]
+        self._weights = [rules[f"misfit.{name}"] for name in ("ruled_out", "age", "screen", "busy", "gas")]
+        self._dates = TagDates(setup, ended)
         self._starting = {unit.unit_tag for unit in setup.units if unit.unit_type in WORKERS}
         links = setup.table.unit_links
         self._link = next((link for link, name in links.items() if WORKERS.get(name) == setup.race), None)
-        self._alone: dict[int, Place | None] = {}
+        self._alone: dict[int, _Sighting] = {}
         """Workers that were selected on their own. They may be the enemy's until they take an order."""
-        self._builders: dict[Worker, Order] = {}
-        """Those that we chose from several, with the order. Any of the others may be the real one."""
-        self._candidates: set[int] = set()
-        """All the workers of those orders."""
+        self._loose: dict[int, _Sighting] = {}
+        """Tags that have a worker and have taken no order, so that another worker would do as well."""
 
     def started(self, event: BuildingStarted) -> None:
         self._dates.started(event)
 
     def lost(self, event: UnitLost) -> None:
         """Call this before the loss is carried out."""
-        if event.unit_type in WORKERS and self._workers.untagged and not self._workers.knows(event.unit_tag):
-            self._tag(event.unit_tag, event, event.loop)
+        tag = event.unit_tag
+        self._dates.showed(tag, event.loop)
+        if event.unit_type in WORKERS and not self._workers.knows(tag):
+            self._tag(tag, self._sighting(tag, event.loop, event))
+        self._alone.pop(tag, None)
+        self._loose.pop(tag, None)
 
     def seen(self, event: UnitsSeen) -> None:
+        if event.unit_tags:
+            self._dates.showed(max(event.unit_tags), event.loop)
         if event.loop >= LOOPS_PER_MINUTE and self._link not in event.unit_links:
             return
+        new = []
         for tag, link in zip(event.unit_tags, event.unit_links, strict=True):
             if tag in self._starting and event.loop < LOOPS_PER_MINUTE:
                 self._link = link  # Surer than the table, and too early for a Drone to be burrowed.
             elif link == self._link and not self._workers.knows(tag):
-                self._alone[tag] = TargetPoint(*event.camera) if event.camera else None
-                if len(event.unit_tags) > 1:
-                    self._pick(tag, event.loop)
+                camera = TargetPoint(*event.camera) if event.camera else None
+                self._alone[tag] = self._sighting(tag, event.loop, camera)
+                new.append(tag)
+        if new and len(event.unit_tags) > 1:
+            self._pick(new)
 
     def ordered(self, order: Order) -> None:
         """Call this before the order is carried out."""
         if self._alone and not self._alone.keys().isdisjoint(order.selection):
-            for tag in filter(self._alone.__contains__, order.selection):
-                self._pick(tag, order.loop)
-        if self._candidates and not self._candidates.isdisjoint(order.selection):
-            for builder, given in list(self._builders.items()):
-                if not set(given.selection).isdisjoint(order.selection):
-                    self._reconsider(builder, given, order)
-            self._candidates = {tag for given in self._builders.values() for tag in given.selection}
+            self._pick([tag for tag in order.selection if tag in self._alone])
+        if self._loose and not self._loose.keys().isdisjoint(order.selection):
+            for tag in order.selection:
+                self._loose.pop(tag, None)
 
-    def sent_to_build(self, order: Order) -> None:
-        """Call this after the order is carried out."""
-        if len(order.selection) > 1:
-            for worker in self._workers.selected(order):
-                if worker.task and worker.task.builds and worker.left_at == order.loop:
-                    self._builders[worker] = order
-                    self._candidates.update(order.selection)
+    def _sighting(self, unit_tag: int, now: int, near: Place | None) -> _Sighting:
+        first = self._alone[unit_tag].loop if unit_tag in self._alone else now
+        return _Sighting(first, self._dates.of(unit_tag, first), near)
 
-    def _reconsider(self, builder: Worker, given: Order, order: Order) -> None:
-        """Players leave a busy builder alone, and send an idle one back to work."""
-        workers, idle = self._workers, builder.task is None
-        peers = [worker for worker in workers.selected(given) if worker.on_minerals]
-        selected = workers.selected(order)
-        if builder.on_minerals or not peers or builder not in workers.selected(given):
-            del self._builders[builder]
+    def _pick(self, unit_tags: list[int]) -> None:
+        for tag in dict.fromkeys(unit_tags):
+            sighting = self._alone.pop(tag)
+            if sighting.near and not self._workers.untagged:
+                # We missed this worker's birth, which is no reason to miss what it does.
+                self._workers.born(sighting.near, None)
+            self._tag(tag, sighting)
+
+    def _tag(self, unit_tag: int, sighting: _Sighting) -> None:
+        workers, misfit = self._workers, self._misfit(sighting)
+        if not workers.untagged:
             return
-        if builder.constructing and len(order.selection) == 1 and isinstance(order.target, TargetUnit):
-            return  # Or they tell it where to gather afterwards.
-        misfit = (builder in selected) != idle and not (idle and order.product)
-        if misfit and (other := next((worker for worker in peers if (worker in selected) == idle), None)):
-            workers.swap(builder, other)
-            if idle:
-                del self._builders[builder]
+        worker = min(reversed(workers.untagged), key=misfit)
+        if self._loose:
+            # An earlier tag gives up its worker if the two then fit better together.
+            rival = min(self._loose, key=lambda tag: misfit(workers.of(tag)))
+            held, rivals_misfit = workers.of(rival), self._misfit(self._loose[rival])
+            if (gain := misfit(worker) - misfit(held)) > 0:
+                instead = min(workers.untagged, key=rivals_misfit)
+                if rivals_misfit(instead) - rivals_misfit(held) < gain:
+                    workers.swap(held, instead)
+                    worker = held
+        workers.tag(worker, unit_tag)
+        self._loose[unit_tag] = sighting
 
-    def _pick(self, unit_tag: int, now: int) -> None:
-        workers, camera = self._workers, self._alone.pop(unit_tag)
-        if workers.knows(unit_tag):
-            return
-        if camera and not workers.untagged:
-            # We missed this worker's birth, which is no reason to miss what it does.
-            workers.born(camera, None)
-        if workers.untagged:
-            self._tag(unit_tag, camera, now)
+    def _misfit(self, sighting: _Sighting) -> Callable[[Worker], float]:
+        """Players pick from the screen, and rather a new or idle worker than one that gathers gas."""
+        date, near, position = sighting.date, sighting.near, self._workers.position
+        screen_cells, (ruled_out, age, screen, busy, gas) = self._screen_cells, self._weights
 
-    def _tag(self, unit_tag: int, near: Place | None, now: int) -> None:
-        unlikeliness = partial(self._unlikeliness, self._dates.of(unit_tag, now), near)
-        self._workers.tag(min(reversed(self._workers.untagged), key=unlikeliness), unit_tag)
+        def misfit(worker: Worker) -> float:
+            born, screens = worker.born_at, distance(position(worker), near) / screen_cells if near else 0
+            return (
+                log1p(abs(born - date.likeliest) / date.spread)
+                + (0 if date.earliest <= born <= date.latest else ruled_out)
+                + age * log1p(abs(sighting.loop - born) / _NEWBORN_LOOPS)
+                + screen * (screens if screens < _FURTHEST_SCREENS else _FURTHEST_SCREENS)
+                + (busy if worker.task else 0)
+                + (gas if worker.shift and worker.shift.site.has_gas else 0)
+            )
 
-    def _unlikeliness(self, date: Date, near: Place | None, worker: Worker) -> tuple[bool, bool, int, float]:
-        """Players pick from the screen: an idle worker first, and one in gas last."""
-        far = distance(self._workers.position(worker), near) if near else 0
-        off = abs(worker.born_at - date.likeliest) + far * self._rules["loops_per_cell_away"]
-        needed = bool(worker.task) + worker.in_gas
-        return date.rules_out(worker.born_at), far > self._rules["screen_cells"], needed, off
+        return misfit

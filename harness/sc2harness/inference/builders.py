@@ -1,0 +1,46 @@
+"""Second thoughts on which of several selected workers went to build."""
+
+from sc2harness.emulator.workers import Worker, Workers
+from sc2harness.model import TargetUnit
+from sc2harness.orders import Order
+
+
+class BuilderWatch:
+    def __init__(self, workers: Workers) -> None:
+        self._workers = workers
+        self._builders: dict[Worker, Order] = {}
+        """Those that we chose from several, with the order. Any of the others may be the real one."""
+        self._candidates: set[int] = set()
+        """All the workers of those orders."""
+
+    def ordered(self, order: Order) -> None:
+        """Call this before the order is carried out."""
+        if self._candidates and not self._candidates.isdisjoint(order.selection):
+            for builder, given in list(self._builders.items()):
+                if not set(given.selection).isdisjoint(order.selection):
+                    self._reconsider(builder, given, order)
+            self._candidates = {tag for given in self._builders.values() for tag in given.selection}
+
+    def sent_to_build(self, order: Order) -> None:
+        """Call this after the order is carried out."""
+        if len(order.selection) > 1:
+            for worker in self._workers.selected(order):
+                if worker.task and worker.task.builds and worker.left_at == order.loop:
+                    self._builders[worker] = order
+                    self._candidates.update(order.selection)
+
+    def _reconsider(self, builder: Worker, given: Order, order: Order) -> None:
+        """Players leave a busy builder alone, and send an idle one back to work."""
+        workers, idle = self._workers, builder.task is None
+        peers = [worker for worker in workers.selected(given) if worker.on_minerals]
+        selected = workers.selected(order)
+        if builder.on_minerals or not peers or builder not in workers.selected(given):
+            del self._builders[builder]
+            return
+        if builder.constructing and len(order.selection) == 1 and isinstance(order.target, TargetUnit):
+            return  # Or they tell it where to gather afterwards.
+        misfit = (builder in selected) != idle and not (idle and order.product)
+        if misfit and (other := next((worker for worker in peers if (worker in selected) == idle), None)):
+            workers.swap(builder, other)
+            if idle:
+                del self._builders[builder]
