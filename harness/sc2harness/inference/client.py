@@ -30,17 +30,12 @@ class Client:
             self._echoes.append(echo)
             self.delay = median_low(self._echoes) + round(self._rules["echo_margin"])
 
-    @property
-    def measured(self) -> bool:
-        return bool(self._echoes)
-
     def overlooked(self, loop: int) -> None:
         """The client has just sent an order that it would have withheld, had it seen the purchase at `loop`.
 
-        That is only the least that its delay can be, so call this only until the delay is `measured`.
-        For a Protoss that takes minutes.
+        That is only the least that its delay can be, so echoes go first. But a Protoss has none for minutes.
         """
-        if (age := self._agenda.now - loop) <= self._rules["longest_echo"]:
+        if not self._echoes and (age := self._agenda.now - loop) <= self._rules["longest_echo"]:
             self.delay = max(self.delay, age + round(self._rules["echo_margin"]))
 
     def changed(self, unit_tag: int) -> None:

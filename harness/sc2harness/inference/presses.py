@@ -47,7 +47,7 @@ class Presses:
         if not (price or order.withheld) or self._client.lockstep:
             return
         bank, rules, referee = self._bank, world.rules, self._referee
-        if price and not self._client.measured and bank.rules_out(price):
+        if price and bank.rules_out(price):
             self._client.overlooked(referee.last_taken)
         delay = self._client.delay
         # An add-on takes two numbers: one for the key, and one for the place.

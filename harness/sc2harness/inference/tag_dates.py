@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from sc2harness.emulator.protocol import BuildingStarted, Setup
 from sc2harness.model import pack_tag
 
-_USES_KEPT = 5
+_USES_SEARCHED = 5
 """How many of a slot's earlier units are looked for."""
 
 
@@ -65,7 +65,7 @@ class TagDates:
         likeliest = max(earliest, since + (until - since) * share)
         if uses == 1:
             return Date(earliest, likeliest, until, rules["date_spread.fresh"])
-        for back in range(1, min(uses, _USES_KEPT + 1)):
+        for back in range(1, min(uses, _USES_SEARCHED + 1)):
             if (freed := self._ended.get(unit_tag - back)) is not None and freed < showed:
                 spread = rules["date_spread.freed" if back == 1 else "date_spread.used"]
                 # Not in the same loop: an egg outlasts the birth of its own unit.
