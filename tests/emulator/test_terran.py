@@ -211,10 +211,57 @@ def test_a_mule_has_the_usual_way_where_places_are_only_known_to_four_cells():
 @pytest.mark.parametrize(
     "target", [lambda bench: bench.geyser, lambda bench: (57, 46)], ids=["gas", "ground"]
 )
-def test_a_mule_mines_only_if_it_is_dropped_on_a_field(target):
+def test_a_mule_mines_by_itself_only_if_it_is_dropped_on_a_field(target):
     bench = with_mule(target)
     bench.building("Refinery", bench.places[bench.geyser])
     assert bench.income(500) == (0, 0)
+
+
+def send_to_work(bench, loop, unit_type="MULE", name="Smart", target=None):
+    tags = bench.see_new(loop, unit_type, 1)
+    bench.order(loop, name, *tags, target=target or bench.fields[4])
+    return tags
+
+
+def with_idle_mule():
+    return with_mule(lambda bench: (57, 53), links={"MULE": 9000})
+
+
+@pytest.mark.parametrize("name", ["Smart", "Gather"])
+def test_a_mule_that_missed_the_fields_mines_once_it_is_told_to(name):
+    bench, at_once = with_idle_mule(), loads(with_mule())
+    send_to_work(bench, 100 + DROP + 300, name=name)
+    later = [(loop + 300 + walk(3), load) for loop, load in at_once]
+    assert loads(bench) == later[:7]
+
+
+@pytest.mark.parametrize(
+    ("loop", "unit_type", "geyser"),
+    [
+        pytest.param(300, "Marine", False, id="another unit"),
+        pytest.param(300, "MULE", True, id="to a geyser"),
+        pytest.param(100 + DROP - 1, "MULE", False, id="before it has landed"),
+    ],
+)
+def test_other_orders_leave_an_idle_mule_alone(loop, unit_type, geyser):
+    bench = with_idle_mule()
+    send_to_work(bench, loop, unit_type, target=geyser and bench.geyser)
+    assert loads(bench, 800) == []
+
+
+def test_one_mule_that_is_told_twice_is_not_two():
+    bench = with_idle_mule()
+    bench.order(100, "MULE", bench.hall, target=(57, 53))
+    bench.order(301, "Smart", *send_to_work(bench, 300), target=bench.fields[0])
+    assert [load for _, load in loads(bench, 500)] == [25]
+
+
+def test_an_idle_mule_whose_time_is_up_is_not_mistaken_for_one_at_work():
+    bench = with_idle_mule()
+    before = bench.bank()[0]
+    bench.order(1400, "MULE", bench.hall, target=bench.fields[4])
+    bench.lose(100 + DROP + MULE_LIFE + 2, bench.new("MULE", (57, 53)))
+    assert bench.bank(4000)[0] - before == approx(225)
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from sc2harness.emulator.mules import DROP_LOOPS, Mules
 from sc2harness.emulator.protocol import UnitLost, UnitsSeen
 from sc2harness.emulator.race import RaceRules
 from sc2harness.emulator.repairs import Repairs
+from sc2harness.emulator.workers import GATHERS
 from sc2harness.emulator.world import Building, Request, distance
 from sc2harness.model import TargetPoint, TargetUnit
 from sc2harness.orders import Order
@@ -21,13 +22,14 @@ _FLIGHT = ("Land", "Smart", "Move", "Stop")
 class Terran(RaceRules):
     def begin(self) -> None:
         self._landed: dict[Building, int] = {}
-        self._mules = Mules(self.world)
+        self._mules = Mules(self.world, self.mining, self.setup.table.unit_links)
         self._landing: set[Building] = set()
         self._planned: dict[Building, Order] = {}
         self._repairs = Repairs(self.setup, self.world)
 
     def seen(self, event: UnitsSeen) -> None:
         self._repairs.seen(event)
+        self._mules.seen(event)
 
     def ordered(self, order: Order) -> Request | None:
         world, name, target = self.world, order.name, order.target
@@ -46,6 +48,8 @@ class Terran(RaceRules):
             return Request(order, partial(self._plan_add_on, order), world.price_of(order.product or ""))
         elif name in _FLIGHT and not world.buildings.keys().isdisjoint(order.selection):
             self._fly(order)
+        elif name in GATHERS and isinstance(target, TargetUnit):
+            self._mules.gather(order.selection, target)
         return None
 
     def _fly(self, order: Order) -> None:
@@ -93,14 +97,11 @@ class Terran(RaceRules):
             self.world.bank.refund(self.world.price_of(order.product or ""))
 
     def _call_down(self, order: Order, depot: Building | None) -> None:
-        target = order.target
         if order.name == "SupplyDrop" and depot:
             depot.extra_supply = self.world.rules["supply_per_drop"]
             self.world.agenda.after(DROP_LOOPS, self.world.recount_supply)
-        elif order.name == "MULE" and isinstance(target, TargetUnit):
-            base = self.mining.site_at(target)
-            if base and base.gas_left is None:
-                self._mules.call(base, target)
+        elif order.name == "MULE" and isinstance(order.target, TargetPoint | TargetUnit):
+            self._mules.call(order.target)
 
     def _attach(self, add_on: Building) -> None:
         """An add-on is named for its building. That is the one in its place, or the one that just landed."""

@@ -14,9 +14,9 @@ from sc2harness.model import Target, TargetPoint, TargetUnit
 from sc2harness.orders import Order
 from sc2harness.unit_types import WORKERS
 
-_GATHERS = frozenset({"Smart", "Gather"})
+GATHERS = frozenset({"Smart", "Gather"})
 _BUSY = frozenset({"Attack", "Patrol", "Repair"})
-_MOVES = _GATHERS | _BUSY | {"Move", "ScanMove"}
+_MOVES = GATHERS | _BUSY | {"Move", "ScanMove"}
 _STOPS = frozenset({"Stop", "HoldPosition", "Halt"})
 _REACH_CELLS = 3
 """A worker reaches a site this far from its middle."""
@@ -163,7 +163,7 @@ class Workers:
             for worker in workers:
                 if name == "Halt" or not worker.constructing:
                     self.assign(worker, None)
-        elif name in _MOVES and (task := self._task(target, gathers=name in _GATHERS)):
+        elif name in _MOVES and (task := self._task(target, gathers=name in GATHERS)):
             task.busy, task.ordered = name in _BUSY, True
             for worker in workers:
                 self.give(worker, task, order.queued)
