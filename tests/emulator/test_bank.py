@@ -2,6 +2,7 @@
 
 from statistics import NormalDist, fmean
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
@@ -18,9 +19,8 @@ def bank_of(minerals, spread, gas=0, gas_spread=0):
     agenda = Agenda()
     bank = Bank(agenda, minerals)
     bank.gas.granted = gas
-    estimate = Estimate(
-        agenda, bank, {"drift.minerals": 0, "drift.gas": 0, "sure_spreads": 3, "bank_ripple": RIPPLE}
-    )
+    spreads = {"sure_spreads": 3, "surprising_spreads": 2, "bank_ripple": RIPPLE}
+    estimate = Estimate(agenda, bank, {"drift.minerals": 0, "drift.gas": 0, **spreads})
     estimate.minerals.learnt, estimate.gas.learnt = -(spread**2), -(gas_spread**2)
     return estimate
 
@@ -54,6 +54,52 @@ def test_a_sign_that_is_far_from_the_estimate_is_put_down_to_something_else():
     bank = bank_of(900, 30)
     bank.weigh((50, 0), 0.1)
     assert means(bank) == approx((900, 0))
+
+
+@pytest.mark.parametrize(
+    ("minerals", "gas", "spread"),
+    [
+        pytest.param(900, 900, 60, id="far from the estimate"),
+        pytest.param(250, 900, 50, id="no further than makes it believable"),
+        pytest.param(200, 900, 30, id="near the estimate"),
+        pytest.param(900, 130, 30, id="the gas explains it"),
+    ],
+)
+def test_a_lack_that_the_estimate_cannot_explain_makes_it_less_sure(minerals, gas, spread):
+    bank = bank_of(minerals, 30, gas, 5)
+    bank.widen((150, 125), 4)
+    assert (means(bank), bank.minerals.variance) == ((minerals, gas), approx(spread**2))
+
+
+def lost_by_withheld_presses(times, race="Terran", queued=0, **rules):
+    """What the estimate falls by, if it is 1,000 too high and the player runs out of money so many times."""
+    banks = []
+    for withheld in (0, 3):
+        bench = Bench(race, credit=1000, **rules)
+        name = {"Terran": "TrainSCV", "Protoss": "TrainProbe", "Zerg": "TrainQueen"}[race]
+        bench.at(1400)
+        for number in range(queued):
+            bench.order(1400 + 10 * number, name, bench.hall)
+        for loop in range(1450, 1450 + 272 * times, 272):
+            bench.order(loop, name, bench.hall)
+            bench.order(loop + 4, "Smart", bench.workers[0], target=bench.fields[0], withheld=withheld)
+        banks.append(bench.bank()[0])
+    return banks[0] - banks[1]
+
+
+@pytest.mark.parametrize("race", ["Terran", "Protoss"])
+def test_a_player_who_keeps_running_out_of_money_brings_a_runaway_estimate_back(race):
+    assert lost_by_withheld_presses(1, race) < 30
+    assert lost_by_withheld_presses(5, race) > 1000
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"queued": 3}, {"max_supply": 22}, {"race": "Zerg"}],
+    ids=["a nearly full queue", "near the limit of supply", "larvae"],
+)
+def test_presses_that_may_have_been_withheld_for_another_reason_leave_a_large_bank_alone(options):
+    assert lost_by_withheld_presses(3, **options) == approx(0, abs=0.1)
 
 
 def after_a_long_wait(spare):

@@ -61,16 +61,24 @@ class Production:
                 and building.unit_type == MORPHS_FROM[order.product or ""]
                 and not building.queue
             )
-        room = self._world.rules["reactor_queue_length" if building.has("Reactor") else "queue_length"]
         return (
             order.ability.caster in (building.family, None)
             and building.finished
             and not (building.flying or _adding_on(building))
             and building.unit_type != "WarpGate"
-            and len(building.queue) < room
+            and self._room(building) > 0
             and not (building.queue and building.queue[0].kind == "building_morph")
             and self._equipped(building, order.product)
         )
+
+    def _room(self, building: Building) -> float:
+        length = self._world.rules["reactor_queue_length" if building.has("Reactor") else "queue_length"]
+        return length - len(building.queue)
+
+    def free_places(self, order: Order) -> float:
+        """In the emptiest of the queues that could take this order."""
+        selected = self._world.selected(order.selection)
+        return max((self._room(b) for b in selected if self._can_take(b, order)), default=0)
 
     def _equipped(self, building: Building, product: str | None) -> bool:
         return not self._world.rules.get(f"tech_lab.{product}") or building.has("TechLab")

@@ -39,6 +39,7 @@ class Estimate:
     def __init__(self, agenda: Agenda, bank: Bank, rules: Mapping[str, float]) -> None:
         self._agenda, self._bank = agenda, bank
         self._ripple, self._sure = rules["bank_ripple"], rules["sure_spreads"]
+        self._surprising = rules["surprising_spreads"]
         self.minerals = Belief(bank.minerals, rules["drift.minerals"])
         self.gas = Belief(bank.gas, rules["drift.gas"])
 
@@ -48,6 +49,21 @@ class Estimate:
 
     def _spread(self, variance: float) -> float:
         return sqrt(variance + self._ripple**2)
+
+    def widen(self, price: Price, factor: float, loops_ago: int = 0) -> None:
+        """Multiplies our doubt of the minerals, where a sign of lack is too far from the estimate to move it.
+
+        One such sign changes little. Several show that we have lost track, as after counting workers that
+        do not exist, and then the next signs pull the bank down.
+        """
+        now, spares = self._agenda.now, []
+        for belief, amount in zip((self.minerals, self.gas), price, strict=True):
+            belief.account.earn(now, belief.account.per_loop)
+            spares.append(belief.account.without_income_since(now - loops_ago) - amount)
+            if amount and spares[-1] <= self._surprising * self._spread(belief.variance):
+                return
+        variance = self.minerals.variance
+        self.minerals.learnt -= min(variance * factor, (spares[0] / self._surprising) ** 2) - variance
 
     def weigh(self, price: Price, odds: float, loops_ago: int = 0) -> None:
         """Bayes' rule, for a sign that is `odds` times as likely if the price could be paid as if not.

@@ -16,13 +16,16 @@ from sc2harness.orders import Order
 
 _BARRED_AFTERWARDS = ("warp_in", "research", "building_morph")
 """A further press for these is withheld about as often with the money as without."""
+_SUPPLY_DOUBT = 10
+_QUEUE_DOUBT = 1
+"""By how much our supply and our queues may be off."""
 
 
 class Presses:
     def __init__(
         self, world: World, race: RaceRules, client: Client, referee: Referee, bank: Estimate
     ) -> None:
-        self._world, self._race = world, race
+        self._world, self._race, self._production = world, race, race.production
         self._client, self._referee, self._bank = client, referee, bank
         self._repeatable: Request | None = None
         """The previous order, if only a lack of money can have stopped another like it."""
@@ -53,10 +56,14 @@ class Presses:
         # An add-on takes two numbers: one for the key, and one for the place.
         if (withheld := order.withheld - bool(ability and ability.kind == "add_on")) > 0:
             # The presses may have been for more of the previous thing, or else tries for this one.
-            odds = 1 / (rules["withheld_odds"] * min(withheld, rules["telling_presses"]))
+            telling = min(withheld, rules["telling_presses"])
+            odds = 1 / (rules["withheld_odds"] * telling)
             if previous:
                 gap = order.loop - previous.order.loop
-                bank.weigh(previous.price, odds, max(0, gap - round(rules["tap_loops"])))
+                ago = max(0, gap - round(rules["tap_loops"]))
+                if self._only_money_lacked(previous.order):
+                    bank.widen(previous.price, rules["surprise_factor"] ** telling, ago)
+                bank.weigh(previous.price, odds, ago)
                 explained = world.bank.lacks(previous.price) + world.bank.minerals.per_loop * gap > 0
             if price and not explained and order.loop - referee.last_taken >= delay:
                 bank.weigh(price, odds, delay + round(rules["retry_loops"]))
@@ -65,6 +72,14 @@ class Presses:
                 bank.weigh(price, 1 / unchecked)
             if order.loop - referee.last_taken > rules["burst_loops"]:
                 self._bought(price)
+
+    def _only_money_lacked(self, order: Order) -> bool:
+        """Presses are also withheld at the limit of supply, at full queues, and for want of larvae."""
+        if isinstance(self._race, Zerg):
+            return False
+        world = self._world
+        below_limit = world.supply_used + _SUPPLY_DOUBT < world.rules["max_supply"]
+        return below_limit and self._production.free_places(order) > _QUEUE_DOUBT
 
     def _bought(self, price: Price) -> None:
         """Players buy soon after they can. Without this, signs of money would only ever raise the bank."""
