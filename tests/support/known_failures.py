@@ -1,7 +1,6 @@
 """The public games that `validate` does not pass or skip: how each one's reason begins, and the cause."""
 
 KNOWN_FAILURES = {
-    "ladder/24944-ee88e6e6": ("player 1: minerals_given to 6:00", "an extra SCV blocks the Orbital Command"),
     "odd/beta-37164": ("replay.game.events", "no schema was published for this build"),
     "odd/resumed-no-tracker": ("patch 2.0.3 is too old", "it is older than the oldest schema"),
     "odd/terran-surplus": ("player 2: unit_error", "extra SCVs mine, and so pay for more of them"),

@@ -14,6 +14,7 @@ from sc2harness.validation.playing import Balances, Prediction
 TICKS = range(22, 441, 22)
 START, MINED = 1000, 10 * len(TICKS)
 PRICES = {"Zealot": (100, 0), "Zergling": (100, 0), "Charge": (100, 0), "Pylon": (100, 0), "Lair": (100, 600)}
+PRICES |= dict.fromkeys(("Hellion", "HellionTank", "Overlord", "OverlordTransport"), (100, 0))
 
 
 def audit(moves, inputs=(), resource=MINERALS, start=START, **reported):
@@ -33,8 +34,8 @@ def share(amount):
     return round(amount / (START + MINED + amount), 4)
 
 
-def order(loop, product=None, name="Buy"):
-    return Order(loop, 1, 0, 1, 0, Ability(1, 0, name, product=product), False, False, None, (), None)
+def order(loop, product=None, name="Buy", **more):
+    return Order(loop, 1, 0, 1, 0, Ability(1, 0, name, product=product, **more), False, False, None, (), None)
 
 
 def lost(loop, killed=False, finished=False):
@@ -75,6 +76,17 @@ def test_an_order_that_made_nothing_cost_nothing():
 def test_a_unit_is_entered_at_the_last_order_before_its_birth_or_else_at_its_birth(orders, entered):
     books = audit({}, [order(loop, "Zealot") for loop in orders], births=[Finished(300, "Zealot")])
     assert books.share_given(entered - 1) == 0 < books.share_given(entered)
+
+
+def test_a_hellbat_is_entered_at_its_own_order_and_not_at_an_old_one_for_a_hellion():
+    orders = [order(50, "Hellion", kind="train"), order(200, "HellionTank", kind="train")]
+    births = [Finished(150, "Hellion"), Finished(300, "Hellion")]
+    assert given({66: -100, 220: -100}, orders, births=births) == 0
+
+
+def test_an_order_for_ventral_sacs_is_none_for_an_overlord():
+    orders = [order(50, "Overlord", kind="larva"), order(200, "OverlordTransport", kind="morph")]
+    assert audit({}, orders, births=[Finished(300, "Overlord")]).share_given(66) > 0
 
 
 def test_each_building_pays_for_its_morph_once_and_for_no_other_change():

@@ -16,7 +16,7 @@ from sc2harness.emulator import protocol
 from sc2harness.emulator.production import MORPHS_FROM
 from sc2harness.emulator.protocol import Finished
 from sc2harness.orders import Order
-from sc2harness.unit_types import COCOONS
+from sc2harness.unit_types import COCOONS, base_type
 from sc2harness.validation.playing import Prediction
 
 MINERALS, GAS = 0, 1
@@ -36,6 +36,12 @@ def _rises(prediction: Prediction) -> Iterator[Finished]:
     for (_, before), (loop, after) in pairwise(prediction.units.items()):
         if after is not before:
             yield from (Finished(loop, name) for name in (Counter(after) - Counter(before)).elements())
+
+
+def _born_as(order: Order) -> str:
+    """A Hellbat is born as a Hellion. An Overlord that gets Ventral Sacs is not born again."""
+    assert order.ability and order.product
+    return order.product if order.ability.kind == "morph" else base_type(order.product)
 
 
 def dealings(inputs: Sequence[protocol.Input]) -> list[protocol.Input]:
@@ -92,7 +98,7 @@ class Audit:
         for event in inputs:
             if isinstance(event, Order):
                 if event.product and prices[event.product]:
-                    orders[event.product].append(event.loop)
+                    orders[_born_as(event)].append(event.loop)
                     self._ordered[self._tick_after(event.loop)].append(prices[event.product])
                 elif "Cancel" not in (event.name or ""):
                     continue
