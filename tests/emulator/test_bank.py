@@ -19,7 +19,7 @@ def bank_of(minerals, spread, gas=0, gas_spread=0):
     agenda = Agenda()
     bank = Bank(agenda, minerals)
     bank.gas.granted = gas
-    spreads = {"sure_spreads": 3, "surprising_spreads": 2, "bank_ripple": RIPPLE}
+    spreads = {"sure_spreads": 3, "surprising_spreads": 2, "bank_ripple": RIPPLE, "bank_slack": 0}
     estimate = Estimate(agenda, bank, {"drift.minerals": 0, "drift.gas": 0, **spreads})
     estimate.minerals.learnt, estimate.gas.learnt = -(spread**2), -(gas_spread**2)
     return estimate
@@ -39,6 +39,20 @@ def test_a_sign_gives_the_posterior_that_summing_over_every_balance_gives(price,
     mean = fmean(balances, weights)
     assert means(bank) == approx((mean, 0), abs=0.01)
     assert bank.minerals.variance == approx(fmean([(b - mean) ** 2 for b in balances], weights), rel=0.001)
+
+
+@pytest.mark.parametrize("paid", [True, False])
+def test_a_rival_is_weighed_as_the_bank_itself_would_be(paid):
+    bank = bank_of(40, 20)
+    rival = bank.rival(40 if paid else 90, 50, paid)
+    twin = bank_of(40 + rival.offset, (20**2 + rival.extra_variance) ** 0.5)
+    before = rival.odds
+    for each in (bank, twin):
+        each.weigh((50, 0), 20)
+    assert means(bank)[0] + rival.offset == approx(means(twin)[0])
+    assert bank.minerals.variance + rival.extra_variance == approx(twin.minerals.variance)
+    # The sign is one of money, which speaks for the richer of the two.
+    assert (rival.odds < before) == paid
 
 
 def test_a_lack_of_gas_explains_a_refusal_and_leaves_the_minerals_alone():

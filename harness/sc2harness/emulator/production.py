@@ -146,6 +146,18 @@ class Production:
             building = max(busy, key=lambda b: (self._wait(b, b.queue[:-1]), b.unit_tag))
             self.drop(building, _clicked(building) if order.name == "CancelSlot" else building.queue[-1])
 
+    def find(self, order: Order) -> tuple[Building, Job] | None:
+        """The order's item, while it is in a queue."""
+        selected = self._world.selected(order.selection)
+        return next(((b, job) for b in selected for job in b.queue if job.order is order), None)
+
+    def backdate(self, building: Building, job: Job) -> None:
+        """For an item that we queued late. If it could start at once, it has been running since its order."""
+        if job.running_since is not None:
+            missed = (self._world.agenda.now - job.order.loop) * building.speed
+            job.started, job.loops_left = job.order.loop, max(1, job.loops_left - missed)
+            self.plan(building)
+
     def drop(self, building: Building, job: Job) -> None:
         building.queue.remove(job)
         self._release(job)

@@ -26,7 +26,13 @@ _LACK = attrgetter("lack")
 _REVIEW_LOOPS = 64
 _HALLUCINATION_LOOPS = 960
 _NEW_UNITS = ("train", "warp_in", "larva")
-_MAY_HAVE_WORKED = (Reason.UNAFFORDABLE, Reason.CROWDED, Reason.DISPROVED, Reason.STAYED_UNCHANGED)
+_MAY_HAVE_WORKED = (
+    Reason.UNAFFORDABLE,
+    Reason.CROWDED,
+    Reason.DISPROVED,
+    Reason.NEVER_PAID,
+    Reason.STAYED_UNCHANGED,
+)
 
 
 @dataclass(slots=True)

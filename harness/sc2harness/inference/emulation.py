@@ -11,6 +11,7 @@ from sc2harness.emulator.zerg import Morph, Zerg
 from sc2harness.inference.builders import BuilderWatch
 from sc2harness.inference.census import Census
 from sc2harness.inference.client import Client
+from sc2harness.inference.close_calls import CloseCalls
 from sc2harness.inference.eggs import EggWatch
 from sc2harness.inference.estimate import Estimate
 from sc2harness.inference.geysers import GeyserWatch
@@ -42,6 +43,7 @@ class Emulation(Simulation):
         self._referee = referee = Referee(world, client)
         self._estimate = bank = Estimate(world.agenda, world.bank, world.rules)
         self._presses = Presses(world, race, client, referee, bank)
+        self._close_calls = CloseCalls(world, self._production, client, referee, bank)
         self._worker_tags = WorkerTags(setup, self._workers, world.ended)
         self._builders = BuilderWatch(world, self._workers, setup.race)
         GeyserWatch(world, self._mining, self._workers, client)
@@ -76,6 +78,7 @@ class Emulation(Simulation):
 
     def _judge(self, order: Order) -> None:
         self._presses.ordered(order)
+        self._close_calls.review()
         self._research.ordered(order)
         request = self._take(order)
         self._proofs.ordered(order, request)
@@ -85,6 +88,10 @@ class Emulation(Simulation):
         elif press and press.kind == "warp_in":
             self._referee.judge(press.request, partial(self._warp_in, press.request), Reason.CROWDED)
             self._waves.pressed(press)
+        elif press and press.kind == "train":
+            held = self._world.bank.balances()
+            self._referee.judge(press.request, press.request.grant)
+            self._close_calls.judged(press.request, held)
         elif request and self._referee.judge(request, request.grant).reason is Reason.UNAFFORDABLE:
             self._research.refused(request)
         if request:

@@ -15,6 +15,7 @@ from sc2harness.emulator.bank import Account, Bank, Price
 _NORMAL = NormalDist()
 _HALF_A_LOAD = 2.5
 """The real bank moves in steps of a worker's load, and a balance equal to the price is enough."""
+_DOUBTFUL_SPREADS = 3
 
 
 @dataclass(slots=True)
@@ -35,11 +36,23 @@ class Belief:
         self.learnt += min(narrowing, self.variance)
 
 
+@dataclass(slots=True, eq=False)
+class Rival:
+    """The minerals as they would be had one verdict gone the other way, relative to our estimate."""
+
+    offset: float
+    extra_variance: float
+    odds: float
+    """How many times as likely it is as our estimate."""
+
+
 class Estimate:
     def __init__(self, agenda: Agenda, bank: Bank, rules: Mapping[str, float]) -> None:
         self._agenda, self._bank = agenda, bank
         self._ripple, self._sure = rules["bank_ripple"], rules["sure_spreads"]
         self._surprising = rules["surprising_spreads"]
+        self._slack = rules["bank_slack"]
+        self.rivals: list[Rival] = []
         self.minerals = Belief(bank.minerals, rules["drift.minerals"])
         self.gas = Belief(bank.gas, rules["drift.gas"])
 
@@ -49,6 +62,28 @@ class Estimate:
 
     def _spread(self, variance: float) -> float:
         return sqrt(variance + self._ripple**2)
+
+    def rival(self, held: float, price: float, paid: bool) -> Rival | None:
+        """Begins to follow the bank that has or has not `paid`, out of what we thought it `held`.
+
+        None if the price was too far from those to be in doubt.
+        """
+        variance, side = self.minerals.variance, 1 if paid else -1
+        spread = self._spread(variance)
+        margin = side * (held - price + _HALF_A_LOAD) / spread
+        if abs(margin) > _DOUBTFUL_SPREADS:
+            return None
+        gain, pull = variance / spread, _NORMAL.pdf(margin) / _NORMAL.cdf(margin)
+        offset = held + side * gain * pull - paid * price - self.minerals.account.balance(self._agenda.now)
+        chance = min(_NORMAL.cdf(side * (held - price + self._slack) / spread), 0.5)
+        self.rivals.append(
+            rival := Rival(offset, -gain * gain * pull * (pull + margin), chance / (1 - chance))
+        )
+        return rival
+
+    def adopt(self, rival: Rival, balance: float) -> None:
+        now = self._agenda.now
+        self.minerals.correct(now, balance - self.minerals.account.balance(now), -rival.extra_variance)
 
     def widen(self, price: Price, factor: float, loops_ago: int = 0) -> None:
         """Multiplies our doubt of the minerals, where a sign of lack is too far from the estimate to move it.
@@ -70,19 +105,29 @@ class Estimate:
 
         Each account takes the exact mean and variance of its posterior. `loops_ago` takes back income only.
         """
-        now, sides, all_enough = self._agenda.now, [], 1.0
+        now, sides = self._agenda.now, []
         for belief, amount in zip((self.minerals, self.gas), price, strict=True):
             if amount:
-                account = belief.account
-                account.earn(now, account.per_loop)
-                variance = belief.variance
-                spread = self._spread(variance)
-                margin = (account.without_income_since(now - loops_ago) - amount + _HALF_A_LOAD) / spread
-                enough = _NORMAL.cdf(margin)
-                sides.append((belief, margin, enough, variance / spread))
-                all_enough *= enough
-        total = 1 + (odds - 1) * all_enough
-        for (belief, margin, _, gain), other in zip(sides, reversed(sides), strict=True):
-            rest = 1 if other[0] is belief else other[2]
-            pull = (odds - 1) * rest * _NORMAL.pdf(margin) / total
-            belief.correct(now, gain * pull, gain * gain * pull * (pull + margin))
+                belief.account.earn(now, belief.account.per_loop)
+                spare = belief.account.without_income_since(now - loops_ago) - amount + _HALF_A_LOAD
+                sides.append((belief, spare, _NORMAL.cdf(spare / self._spread(belief.variance))))
+        for (belief, spare, _), other in zip(sides, reversed(sides), strict=True):
+            own_odds = odds if other[0] is belief else 1 + (odds - 1) * other[2]
+            variance = belief.variance
+            fit, shift, narrowing = self._update(spare, variance, own_odds)
+            before = belief.account.corrected
+            belief.correct(now, shift, narrowing)
+            for rival in self.rivals if belief is self.minerals else ():
+                its_variance = max(0, variance + rival.extra_variance)
+                its_fit, shift, narrowing = self._update(spare + rival.offset, its_variance, own_odds)
+                rival.odds *= its_fit / fit
+                rival.offset += shift - (belief.account.corrected - before)
+                rival.extra_variance = its_variance - narrowing - belief.variance
+
+    def _update(self, spare: float, variance: float, odds: float) -> tuple[float, float, float]:
+        """How likely the sign is for such a balance, and the shift and narrowing that follow."""
+        spread = self._spread(variance)
+        margin, gain = spare / spread, variance / spread
+        fit = 1 + (odds - 1) * _NORMAL.cdf(margin)
+        pull = (odds - 1) * _NORMAL.pdf(margin) / fit
+        return fit, gain * pull, gain * gain * pull * (pull + margin)

@@ -25,10 +25,12 @@ class Reason(Enum):
     STILL_POSSIBLE = True, "the client later sent it again, and so still saw it as possible"
     SHOWED_ITSELF = True, "its unit or egg showed itself"
     NOT_ORDERED_AGAIN = True, "the player would have ordered this research again, had it failed"
+    PAID = True, "the next orders fit a bank that had paid for it"
     UNAFFORDABLE = False, "it came hard on another's heels, and money, supply or energy was lacking"
     IMPOSSIBLE = False, "nothing that was selected could carry it out"
     CROWDED = False, "another unit had just begun to warp in at that place"
     DISPROVED = False, "it would have stood in the way of a later order that the client checked"
+    NEVER_PAID = False, "the next orders fit a bank that had not paid for it"
     NEVER_SHOWED = False, "its unit was never selected, and never died"
     STAYED_UNCHANGED = False, "the unit stayed selected and did not morph"
 
@@ -36,7 +38,7 @@ class Reason(Enum):
         self.took_effect, self.text = took_effect, text
 
 
-MAY_HAVE_FAILED = (Reason.AFFORDABLE, Reason.STILL_POSSIBLE)
+MAY_HAVE_FAILED = (Reason.AFFORDABLE, Reason.STILL_POSSIBLE, Reason.PAID)
 
 
 @dataclass(frozen=True, slots=True)
