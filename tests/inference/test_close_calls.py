@@ -91,9 +91,10 @@ def test_an_item_that_was_cancelled_is_not_taken_back_again():
 def test_a_refused_press_stays_refused_where_its_buildings_are_gone():
     bench = tapped(-12)
     bench.emulation._world.bank.minerals.granted += 400
-    other = bench.building("CommandCenter", (60, 30))
+    other = bench.building("CommandCenter", (63, 50))
     for hall in bench.halls:
         bench.change(START + 10, hall, "CommandCenterFlying")
+    bench.emulation._world.bank.minerals.spent += 50  # The first SCV was refunded.
     run_out(bench, START + 105, other)
     assert bench.reasons[1] == "UNAFFORDABLE"
 

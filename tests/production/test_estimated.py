@@ -170,6 +170,14 @@ def test_a_bots_places_go_onto_the_grid_and_its_lost_workers_build_nothing(idle_
     assert [row.x - seat.home[0] for row in estimated(seat)] == [6, 8]
 
 
+def test_a_press_that_is_taken_back_is_no_cancelled_unit():
+    seat = Script().player("Terran")
+    seat.select(4, seat.town_hall)
+    for loop in (180, 183, 210):
+        press(seat, loop, "TrainSCV")
+    assert sites(seat) == [("SCV", 180), ("SCV", 210)]
+
+
 def test_a_building_that_is_selected_and_cancelled():
     seat = builder("Protoss")
     press(seat, 100, "BuildPylon", 6)

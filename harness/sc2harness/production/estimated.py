@@ -17,6 +17,8 @@ from sc2harness.unit_types import ADD_ONS, is_building
 _SAMPLE_LOOPS = 160
 _CERTAIN_KINDS = ("larva",)
 """Those whose rows are right at least 99% of the time; see docs/production.md."""
+_NEVER_QUEUED = (Reason.DISPROVED, Reason.NEVER_PAID)
+"""The emulator takes such an item out of its queue again, which is no cancel."""
 
 
 def _queued(job: Job, press: Press) -> Work:
@@ -59,7 +61,8 @@ class _Recording(Emulation):
 
     def work(self, presses: dict[int, Press]) -> list[Work]:
         """`presses` is by the `id` of the order."""
-        jobs = self._world.jobs
+        undone = {id(verdict.order) for verdict in self.verdicts if verdict.reason in _NEVER_QUEUED}
+        jobs = [job for job in self._world.jobs if id(job.order) not in undone]
         works = [_queued(job, presses[id(job.order)]) for job in jobs if job.kind != "building_morph"]
         queued = {work.press for work in works}
         once = {
