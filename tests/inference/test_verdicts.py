@@ -5,7 +5,7 @@ import pytest
 from sc2harness.inference import Reason
 from tests.support.emulation import Bench, exact, rich
 
-WITH_EFFECT = {"CLIENT_CHECKED", "AFFORDABLE", "STILL_POSSIBLE", "SHOWED_ITSELF", "NOT_ORDERED_AGAIN"}
+WITH_EFFECT = {"CLIENT_CHECKED", "AFFORDABLE", "STILL_POSSIBLE", "PAID", "SHOWED_ITSELF", "NOT_ORDERED_AGAIN"}
 
 
 def holding(minerals, race="Protoss", **options):

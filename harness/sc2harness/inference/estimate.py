@@ -76,9 +76,8 @@ class Estimate:
         gain, pull = variance / spread, _NORMAL.pdf(margin) / _NORMAL.cdf(margin)
         offset = held + side * gain * pull - paid * price - self.minerals.account.balance(self._agenda.now)
         chance = min(_NORMAL.cdf(side * (held - price + self._slack) / spread), 0.5)
-        self.rivals.append(
-            rival := Rival(offset, -gain * gain * pull * (pull + margin), chance / (1 - chance))
-        )
+        rival = Rival(offset, -gain * gain * pull * (pull + margin), chance / (1 - chance))
+        self.rivals.append(rival)
         return rival
 
     def adopt(self, rival: Rival, balance: float) -> None:
