@@ -18,6 +18,11 @@ _HALF_A_LOAD = 2.5
 _DOUBTFUL_SPREADS = 3
 
 
+def _moments(gain: float, pull: float, margin: float) -> tuple[float, float]:
+    """How far a sign moves the mean, and the variance that it takes away. `margin` is in spreads."""
+    return gain * pull, gain * gain * pull * (pull + margin)
+
+
 @dataclass(slots=True)
 class Belief:
     account: Account
@@ -30,6 +35,11 @@ class Belief:
     def variance(self) -> float:
         variance = self.account.mined * self.drift - self.learnt
         return variance if variance > 0 else 0
+
+    def spare(self, loop: int, amount: float, loops_ago: int) -> float:
+        """What paying would leave, without the latest income. This also brings `mined` up to date."""
+        self.account.earn(loop, self.account.per_loop)
+        return self.account.without_income_since(loop - loops_ago) - amount
 
     def correct(self, loop: int, amount: float, narrowing: float = 0) -> None:
         self.account.corrected += max(amount, -self.account.balance(loop))
@@ -73,10 +83,10 @@ class Estimate:
         margin = side * (held - price + _HALF_A_LOAD) / spread
         if abs(margin) > _DOUBTFUL_SPREADS:
             return None
-        gain, pull = variance / spread, _NORMAL.pdf(margin) / _NORMAL.cdf(margin)
-        offset = held + side * gain * pull - paid * price - self.minerals.account.balance(self._agenda.now)
+        shift, narrowing = _moments(variance / spread, _NORMAL.pdf(margin) / _NORMAL.cdf(margin), margin)
+        offset = held + side * shift - paid * price - self.minerals.account.balance(self._agenda.now)
         chance = min(_NORMAL.cdf(side * (held - price + self._slack) / spread), 0.5)
-        rival = Rival(offset, -gain * gain * pull * (pull + margin), chance / (1 - chance))
+        rival = Rival(offset, -narrowing, chance / (1 - chance))
         self.rivals.append(rival)
         return rival
 
@@ -92,8 +102,7 @@ class Estimate:
         """
         now, spares = self._agenda.now, []
         for belief, amount in zip((self.minerals, self.gas), price, strict=True):
-            belief.account.earn(now, belief.account.per_loop)
-            spares.append(belief.account.without_income_since(now - loops_ago) - amount)
+            spares.append(belief.spare(now, amount, loops_ago))
             if amount and spares[-1] <= self._surprising * self._spread(belief.variance):
                 return
         variance = self.minerals.variance
@@ -107,8 +116,7 @@ class Estimate:
         now, sides = self._agenda.now, []
         for belief, amount in zip((self.minerals, self.gas), price, strict=True):
             if amount:
-                belief.account.earn(now, belief.account.per_loop)
-                spare = belief.account.without_income_since(now - loops_ago) - amount + _HALF_A_LOAD
+                spare = belief.spare(now, amount, loops_ago) + _HALF_A_LOAD
                 sides.append((belief, spare, _NORMAL.cdf(spare / self._spread(belief.variance))))
         for (belief, spare, _), other in zip(sides, reversed(sides), strict=True):
             own_odds = odds if other[0] is belief else 1 + (odds - 1) * other[2]
@@ -126,7 +134,6 @@ class Estimate:
     def _update(self, spare: float, variance: float, odds: float) -> tuple[float, float, float]:
         """How likely the sign is for such a balance, and the shift and narrowing that follow."""
         spread = self._spread(variance)
-        margin, gain = spare / spread, variance / spread
+        margin = spare / spread
         fit = 1 + (odds - 1) * _NORMAL.cdf(margin)
-        pull = (odds - 1) * _NORMAL.pdf(margin) / fit
-        return fit, gain * pull, gain * gain * pull * (pull + margin)
+        return fit, *_moments(variance / spread, (odds - 1) * _NORMAL.pdf(margin) / fit, margin)
