@@ -176,6 +176,17 @@ GameEvent: TypeAlias = (
 
 
 @dataclass(slots=True)
+class Trade:
+    """A user gives money to an ally. `recipient_id` is a player's id, not a user's."""
+
+    loop: int
+    user_id: int
+    recipient_id: int
+    minerals: int
+    gas: int
+
+
+@dataclass(slots=True)
 class UnitBorn:
     """A unit that appears finished. Builds before 55505 do not name the creator."""
 
@@ -319,6 +330,8 @@ class Replay:
     """The loop at which the game was last resumed from a replay. Tracker events may begin only there."""
     unit_positions: list[UnitPositions] = field(default_factory=list, kw_only=True)
     """The tracker's samples of positions. They are not among `tracker_events`."""
+    trades: list[Trade] = field(default_factory=list, kw_only=True)
+    """The gifts of money in a team game. They are not among `game_events`."""
     played_at: datetime | None = field(default=None, kw_only=True)
     """When the game ended, in UTC."""
     region: str | None = field(default=None, kw_only=True)

@@ -8,7 +8,7 @@ from functools import cache, partial
 import pytest
 
 from benchmarks.planted_rules import Plant, planted, trials
-from sc2harness import Options, diagnose, load
+from sc2harness import Options, diagnose, load, model
 from sc2harness.diagnosis import Examined, GameNote, conclude
 from sc2harness.diagnosis.evidence import Rule, Tally
 from sc2harness.diagnosis.examining import prepare
@@ -100,6 +100,15 @@ def test_a_wrong_income_is_named_alone(error):
     )
     ((true, emulated),) = found.values()
     assert (list(found), emulated / true) == ([("income", "minerals")], pytest.approx(1 + error, abs=0.03))
+
+
+def test_an_allys_gift_is_no_income():
+    replay = load(SCRIPTED / "terran-protoss.SC2Replay")
+    before = prepare(Game(replay), Options())[1]
+    gift = model.Trade(before.stretches[0].start + 1, 0, before.case.setup.player_id, 500, 0)
+    after = prepare(Game(replace(replay, trades=[gift])), Options())[1]
+    assert after.stretches == [stretch for stretch in before.stretches if stretch.start > gift.loop] != []
+    assert after.case.background == before.case.background
 
 
 def test_wrong_supply_provided_is_named():

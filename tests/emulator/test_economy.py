@@ -1,7 +1,8 @@
 import pytest
 from pytest import approx
 
-from tests.support.emulation import Bench, rich
+from sc2harness.emulator.protocol import MoneyTraded
+from tests.support.emulation import Bench, exact, rich
 
 MINUTE = 1344
 
@@ -126,3 +127,16 @@ def test_before_patch_2_1_a_rounded_place_is_still_the_one_that_was_ordered():
     bench.order(10, "BuildGateway", bench.workers[0], target=(43.5, 43.5))
     bench.start(60, "Gateway", (40, 40))
     assert bench.at(61).minerals == approx(9850)
+
+
+@pytest.mark.parametrize("amounts", [(300, 50), (-300, -50)])
+def test_a_trade_with_an_ally_moves_the_bank(amounts):
+    bench = exact("Terran")
+    bench.at(10, MoneyTraded(10, *amounts))
+    assert (bench.spent(), bench.state.overdrafts) == ((-amounts[0], -amounts[1]), 0)
+
+
+def test_a_gift_beyond_the_estimated_bank_leaves_no_debt():
+    bench = exact("Terran", credit=0)
+    bench.at(10, MoneyTraded(10, -300, -50))
+    assert (bench.bank(), bench.state.overdrafts) == ((0, 0), 1)

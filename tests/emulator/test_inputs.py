@@ -1,5 +1,7 @@
 """What an emulator is told of the game events, and in which order."""
 
+from dataclasses import replace
+
 from sc2harness import model
 from sc2harness.emulator import protocol
 from sc2harness.emulator.inputs import weave
@@ -8,10 +10,10 @@ from sc2harness.selections.tracker import track_selections
 from tests.support.script import UNIT_LINKS, Script
 
 
-def told(script, seat, news=()):
-    replay = script.replay(100)
+def told(script, seat, news=(), trades=()):
+    replay = replace(script.replay(100), trades=list(trades))
     steps = track_selections(replay.game_events)
-    return weave(seat.player, replay.game_events, steps, read_orders(replay, steps), list(news))
+    return weave(seat.player, replay, steps, read_orders(replay, steps), list(news))
 
 
 def test_new_units_come_with_their_types_and_the_last_place_of_the_users_own_camera():
@@ -74,3 +76,13 @@ def test_within_a_loop_a_building_is_ready_before_the_orders_and_starts_or_dies_
     inputs = told(script, seat, [earlier, started, finished, changed])
     assert isinstance(inputs.pop(3), Order)
     assert inputs == [earlier, finished, changed, started]
+
+
+def test_a_trade_is_told_to_the_giver_by_user_and_to_the_recipient_by_player():
+    script = Script()
+    seats = [script.player("Protoss", user_ids=(user_id,)) for user_id in (3, 0, 2)]
+    assert [told(script, seat, trades=[model.Trade(50, 3, 2, 100, 25)]) for seat in seats] == [
+        [protocol.MoneyTraded(50, -100, -25)],
+        [protocol.MoneyTraded(50, 100, 25)],
+        [],
+    ]

@@ -75,9 +75,9 @@ SEEDED = st.integers(0, 2**32).map(Random)
 @given(SEEDED)
 def test_generated_game_events(build, random):
     data = game_stream(one_of_each(build, "game_event_types", random), build)
-    events, _ = decode_game_events(data, schemas.schema(build, "game_event_types"))
+    events, trades, _ = decode_game_events(data, schemas.schema(build, "game_event_types"))
     assert len(events) >= 5
-    assert events == oracle.game_events(data, build)
+    assert events + trades == oracle.game_events(data, build)
 
 
 @pytest.mark.parametrize("build", distinct("tracker_event_types"))
@@ -128,6 +128,7 @@ def test_generated_lobbies(build, random):
 REAL = [
     "odd/no-player-setup-2013.SC2Replay",
     "aiarena/Nothing_4720937.SC2Replay",
+    "ladder/26490-92a715ae.SC2Replay",
     *(manifest_names(f"patches/{build}-*")[0] for build in (26490, 28667, 38215, 51702, 64469, 65895, 95299)),
 ]
 
@@ -138,7 +139,7 @@ def test_real_games(name):
     data = public(name).read_bytes()
     replay, archive = load(public(name)), mpyq.MPQArchive(io.BytesIO(data))
     for stream, ours, decode in (
-        ("replay.game.events", replay.game_events, oracle.game_events),
+        ("replay.game.events", replay.game_events + replay.trades, oracle.game_events),
         ("replay.tracker.events", replay.tracker_events, oracle.tracker_events),
     ):
         theirs = decode(archive.read_file(stream), replay.schemas[stream])

@@ -53,7 +53,7 @@ def every_event():
         model.UnitOwnerChanged(30, zerg.overlord, 2),
         model.UpgradeFinished(31, 1, "Burrow", 1),
     ]
-    return replace(script.replay(), resumed_at=15)
+    return replace(script.replay(), resumed_at=15, trades=[model.Trade(25, 6, 2, 150, 75)])
 
 
 GAME = every_event()

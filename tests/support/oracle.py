@@ -67,11 +67,15 @@ def _game_event(e, group_offset):
             return model.CameraMove(*who, *(e["m_target"] and e["m_target"][axis] / 256 for axis in "xy"))
         case "GameUserLeave":
             return model.UserLeft(*who)
+        case "ResourceTrade":
+            return model.Trade(*who, e["m_recipientId"], *[*e["m_resources"], 0, 0][:2])
 
 
 def game_events(data, build):
+    """With the trades last."""
     decoded = schemas.protocol(build).decode_replay_game_events(data)
-    return list(filter(None, (_game_event(event, 6 if build >= 51702 else 5) for event in decoded)))
+    events = filter(None, (_game_event(event, 6 if build >= 51702 else 5) for event in decoded))
+    return sorted(events, key=lambda event: isinstance(event, model.Trade))
 
 
 def _stats(loop, player_id, stats):

@@ -58,12 +58,16 @@ def _game_record(event):
             return f"CmdUpdate{kind}", {"target": fields}
         case model.CameraMove(_, _, x):
             return "CameraUpdate", {"target": None if x is None else _point(event, 256)}
+        case model.Trade(_, _, recipient, minerals, gas):
+            return "ResourceTrade", {"recipientId": recipient, "resources": [minerals, gas, 0, 0]}
     assert isinstance(event, model.UserLeft), event
     return "GameUserLeave", {}
 
 
 def game_records(replay):
-    records = [(event.loop, event.user_id, *_game_record(event)) for event in replay.game_events]
+    records = [
+        (event.loop, event.user_id, *_game_record(event)) for event in replay.game_events + replay.trades
+    ]
     if replay.resumed_at is not None:
         records.append((replay.resumed_at, 0, "HijackReplayGame", {}))
     # Every real game opens with the users' options, so its stream is never empty.

@@ -42,6 +42,10 @@ def lost(loop, killed=False, finished=False):
     return UnitLost(loop, 1, "Pylon", 0, 0, killed, finished)
 
 
+def gift_at(loop):
+    return protocol.MoneyTraded(loop, 0, 600)
+
+
 PURCHASES = {
     "a unit": ([order(100, "Zealot")], {"births": [Finished(300, "Zealot")]}),
     "a unit that only the counts show": (
@@ -214,3 +218,20 @@ def test_selections_and_moves_are_no_dealings():
 def test_a_refund_is_entered_in_the_tick_of_the_cancel():
     books = audit({22: 100}, [lost(199)])
     assert [books.share_given(loop) for loop in (198, 220)] == [round(100 / 1190, 4), round(100 / 1125, 4)]
+
+
+@pytest.mark.parametrize("loop", [89, 110])
+@pytest.mark.parametrize("booked", [300, 400])
+def test_what_an_ally_gave_is_earned_and_no_more(loop, booked):
+    books = audit({110: booked}, [protocol.MoneyTraded(loop, 300, 50)])
+    assert books.share_given(440) == round((booked - 300) / (START + MINED + booked), 4)
+
+
+def test_an_allys_gift_excuses_an_emulator_that_spends_it_without_knowing_of_it():
+    lair = BuildingChanged(200, 1, "Lair")
+    assert given({}, [gift_at(100), lair], resource=GAS) == 0 < given({}, [lair, gift_at(300)], resource=GAS)
+
+
+@pytest.mark.parametrize("paid", [0, 300])
+def test_a_gift_to_an_ally_need_not_be_modelled(paid):
+    assert given({110: -paid}, [protocol.MoneyTraded(100, -300, 0), gift_at(500)]) == 0

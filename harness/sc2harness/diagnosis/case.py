@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from sc2harness.emulator.protocol import Input, Setup
+from sc2harness.emulator.protocol import Input, MoneyTraded, Setup
 from sc2harness.game import Game
 from sc2harness.model import Player
 from sc2harness.orders import Order
@@ -31,13 +31,14 @@ class Case:
     setup: Setup
     until: int
     background: list[Input]
-    """The briefing, less all orders that make something, cancel something or may have lacked energy."""
+    """The briefing, less trades and all orders that make or cancel something, or may have lacked energy."""
     purchases: list[Purchase]
     """Those that were not given up later."""
     given_up: list[Order]
     """The orders for buildings that were then cancelled or lost. They say which worker went."""
     boosts: list[Boost]
     mules: list[Order]
+    trades: list[MoneyTraded]
 
 
 def _narrowed(order: Order, row: ProductionRow) -> Order:
@@ -61,7 +62,7 @@ def _mules(orders: list[Order], truth: Truth, player_id: int) -> list[Order]:
 
 def _is_background(event: Input) -> bool:
     if not isinstance(event, Order):
-        return True
+        return not isinstance(event, MoneyTraded)
     name = event.name or ""
     return not (event.product or name in _COSTLY or name.startswith("Cancel"))
 
@@ -84,4 +85,5 @@ def read_case(game: Game, trace: Trace, player: Player, until: int) -> Case:
         [p.order for p in purchases if p.row.outcome in GIVEN_UP and p.row.kind == "build"],
         [boost for boost in trace.boosts if boost.player_id == player.player_id and boost.loop <= until],
         _mules([event for event in told if isinstance(event, Order)], game.truth, player.player_id),
+        [event for event in told if isinstance(event, MoneyTraded)],
     )

@@ -58,6 +58,7 @@ def read_stretches(case: Case, truth: Truth, rows: list[ProductionRow], notes: N
     units = read_actual(truth, player_id, until + TICK_LOOPS).ticks
     given_up = [row for row in rows if row.outcome in GIVEN_UP]
     spoilt = [loop for row in given_up for loop in (row.order_loop, row.end_loop) if loop]
+    spoilt += [trade.loop for trade in case.trades]
     halls, wells = _finishes(truth, player_id, TOWN_HALLS), _finishes(truth, player_id, GAS_BUILDINGS)
     stretches, last_gas = [], 0.0
     for old, new in pairwise(samples):

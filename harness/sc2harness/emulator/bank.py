@@ -82,3 +82,9 @@ class Bank:
     def refund(self, price: Price, share: float = 1) -> None:
         self.minerals.spent -= price[0] * share
         self.gas.spent -= price[1] * share
+
+    def trade(self, minerals: float, gas: float) -> None:
+        """What is given to an ally, below zero, is paid like a price."""
+        self.minerals.granted += max(0, minerals)
+        self.gas.granted += max(0, gas)
+        self.pay((max(0, -minerals), max(0, -gas)))

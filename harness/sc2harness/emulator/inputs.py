@@ -1,5 +1,6 @@
 """Puts what a player pressed, and news of buildings and deaths, into the order in which it is told."""
 
+from collections.abc import Iterator
 from operator import attrgetter
 
 from sc2harness.emulator import protocol
@@ -11,7 +12,9 @@ from sc2harness.model import (
     GameEvent,
     GroupUpdate,
     Player,
+    Replay,
     SelectionDelta,
+    Trade,
 )
 from sc2harness.orders import Order
 from sc2harness.selections.tracker import Step
@@ -48,17 +51,20 @@ def _pressed(
     return told
 
 
+def _traded(player: Player, trades: list[Trade]) -> Iterator[protocol.MoneyTraded]:
+    for trade in trades:
+        if sign := (trade.recipient_id == player.player_id) - (trade.user_id in player.user_ids):
+            yield protocol.MoneyTraded(trade.loop, sign * trade.minerals, sign * trade.gas)
+
+
 def weave(
-    player: Player,
-    game_events: list[GameEvent],
-    steps: list[Step],
-    orders: list[Order],
-    news: list[protocol.Input],
+    player: Player, replay: Replay, steps: list[Step], orders: list[Order], news: list[protocol.Input]
 ) -> list[protocol.Input]:
     """In order of loops. Within a loop: buildings that finish or change, what was pressed, other news."""
     ready = (protocol.BuildingFinished, protocol.BuildingChanged)
     told: list[protocol.Input] = [event for event in news if isinstance(event, ready)]
-    told += _pressed(player, game_events, steps, orders)
+    told += _pressed(player, replay.game_events, steps, orders)
+    told += _traded(player, replay.trades)
     told += [event for event in news if not isinstance(event, ready)]
     told.sort(key=attrgetter("loop"))
     return told

@@ -139,6 +139,15 @@ class UnitGained:
     unit_type: str
 
 
+@dataclass(slots=True)
+class MoneyTraded:
+    """An ally gave the player so much. Below zero, the player gave it to an ally."""
+
+    loop: int
+    minerals: int
+    gas: int
+
+
 Input: TypeAlias = (
     Order
     | UnitsSeen
@@ -148,6 +157,7 @@ Input: TypeAlias = (
     | BuildingChanged
     | UnitLost
     | UnitGained
+    | MoneyTraded
     | UnitAppeared
     | UnitChanged
     | UnitGone

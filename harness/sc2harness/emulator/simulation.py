@@ -43,6 +43,7 @@ class Simulation:
             protocol.BuildingChanged: self._changed,
             protocol.UnitLost: self._lost,
             protocol.UnitGained: self._gained,
+            protocol.MoneyTraded: self._traded,
         }
 
     def advance(self, loop: int, inputs: Sequence[protocol.Input]) -> protocol.State:
@@ -166,3 +167,6 @@ class Simulation:
             self._world.units[name] += 1
             self._world.supply_used += self._world.supply_of(name)
             self._world.on_supply()  # It may be an Overlord.
+
+    def _traded(self, event: protocol.MoneyTraded) -> None:
+        self._world.bank.trade(event.minerals, event.gas)

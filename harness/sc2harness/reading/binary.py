@@ -117,10 +117,10 @@ def read_binary(data: bytes, file: str, events: bool = True, observers: bool = T
 
     players = seats.players(seated, tracker_events)
     users = None if observers else {user_id for player in players for user_id in player.user_ids}
-    game_events, resumed_at = (
+    game_events, trades, resumed_at = (
         streams.required("replay.game.events", partial(decode_game_events, camera_users=users))
         if events
-        else ([], None)
+        else ([], [], None)
     )
     return model.Replay(
         file,
@@ -135,6 +135,7 @@ def read_binary(data: bytes, file: str, events: bool = True, observers: bool = T
         streams.schemas,
         resumed_at,
         unit_positions=positions,
+        trades=trades,
         played_at=details.played_at,
         region=seats.region(players, details.server),
         map_hash=details.map_hash,

@@ -12,6 +12,7 @@ def check(replay: model.Replay) -> None:
         raise TooLargeError(file, f"the game claims {loops:,} loops; the limit is {MAX_LOOPS:,}", "header")
     for stream, events in (
         ("game events", replay.game_events),
+        ("game events", replay.trades),
         ("tracker events", replay.tracker_events),
         ("tracker events", replay.unit_positions),
     ):

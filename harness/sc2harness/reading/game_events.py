@@ -9,7 +9,7 @@ from sc2harness.reading.bitpacked import Reader, compile_reader
 from sc2harness.reading.schemas import EventShapes, StreamError
 
 _BODY_OFFSET = 4
-_RESUME, _CAMERA = "SHijackReplayGameEvent", "SCameraUpdateEvent"
+_RESUME, _CAMERA, _TRADE = "SHijackReplayGameEvent", "SCameraUpdateEvent", "SResourceTradeEvent"
 _SKIP = (None, ())
 _ACTIONS = tuple(model.GroupAction)
 
@@ -85,6 +85,12 @@ def _retarget_unit(loop: int, user_id: int, *unit: Any) -> model.Retarget:
     return model.Retarget(loop, user_id, model.TargetUnit(*unit))
 
 
+def trade(loop: int, user_id: int, recipient_id: int, amounts: list[int]) -> model.Trade:
+    """After minerals and gas come two resources that only arcade maps use."""
+    minerals, gas, *_ = *amounts, 0, 0
+    return model.Trade(loop, user_id, recipient_id, minerals, gas)
+
+
 def _under(prefix: str, fields: str) -> tuple[str, ...]:
     return tuple(f"{prefix}.{field}" for field in fields.split())
 
@@ -123,6 +129,7 @@ _RECIPES: dict[str, tuple[Callable[..., Any], tuple[str, ...]]] = {
     "SCmdUpdateTargetUnitEvent": (_retarget_unit, _under("m_target", _UNIT)),
     _CAMERA: (model.CameraMove, _under("m_target", "x/256 y/256")),
     "SGameUserLeaveEvent": (model.UserLeft, ()),
+    _TRADE: (trade, ("m_recipientId", "m_resources")),
     _RESUME: (lambda loop, user_id: loop, ()),
 }
 
@@ -133,13 +140,15 @@ def _diverted(reader: Reader, sink: Callable[[Any], None]) -> Reader:
 
 def decode_game_events(
     data: bytes, schema: EventShapes, camera_users: Container[int] | None = None
-) -> tuple[list[model.GameEvent], int | None]:
-    """All the events that the model has a type for, and the loop at which the game was last resumed.
+) -> tuple[list[model.GameEvent], list[model.Trade], int | None]:
+    """The events that the model has a type for, the trades, and the loop at which the game was last resumed.
 
     With `camera_users`, the camera moves of anyone else are left out. Only a stream that ends cleanly is
     accepted.
     """
     resumes: list[int] = []
+    trades: list[model.Trade] = []
+    apart: dict[str, list[Any]] = {_RESUME: resumes, _TRADE: trades}
     shapes = {event_id: (name, shape) for event_id, name, shape in schema}
 
     @cache
@@ -149,7 +158,7 @@ def decode_game_events(
         name, shape = shapes[event_id]
         unwanted = name == _CAMERA and camera_users is not None and user_id not in camera_users
         reader = compile_reader(shape, _BODY_OFFSET, *(_SKIP if unwanted else _RECIPES.get(name, _SKIP)))
-        return _diverted(reader, resumes.append) if name == _RESUME else reader
+        return _diverted(reader, apart[name].append) if name in apart else reader
 
     readers: list[list[Reader | None]] = [[None] * 256 for _ in range(256)]
     events: list[model.GameEvent] = []
@@ -177,4 +186,4 @@ def decode_game_events(
         raise StreamError("the stream ends in the middle of an event", start) from None
     except ValueError as error:
         raise StreamError(str(error), start) from None
-    return events, max(resumes, default=None)
+    return events, trades, max(resumes, default=None)

@@ -91,7 +91,7 @@ class GameRecord(Struct, rename="camel"):
     loop: Whole
     userid: _User
 
-    def event(self, base_build: int) -> model.GameEvent:
+    def event(self, base_build: int) -> model.GameEvent | model.Trade:
         raise NotImplementedError
 
 
@@ -207,6 +207,14 @@ class _Leave(GameRecord):
         return model.UserLeft(self.loop, self.userid.user_id)
 
 
+class _Trade(GameRecord):
+    recipient_id: Whole
+    resources: list[_Signed]
+
+    def event(self, base_build: int) -> model.Trade:
+        return game_events.trade(self.loop, self.userid.user_id, self.recipient_id, self.resources)
+
+
 def _decoder(kind: type[Struct]) -> msgspec.json.Decoder[Any]:
     """Not strict, because a game that has been through a data frame has 12.0 for 12."""
     return msgspec.json.Decoder(kind, strict=False)
@@ -221,6 +229,7 @@ GAME_RECORDS: dict[str, msgspec.json.Decoder[Any]] = {
     "CmdUpdateTargetUnit": _decoder(_RetargetUnit),
     "CameraUpdate": _decoder(_Camera),
     "GameUserLeave": _decoder(_Leave),
+    "ResourceTrade": _decoder(_Trade),
 }
 """Each gives a GameRecord."""
 

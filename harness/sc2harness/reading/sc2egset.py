@@ -154,6 +154,8 @@ def read_json(data: bytes, file: str, events: bool = True) -> model.Replay:
     base_build = int(base[1] or (options[1] if options else version[2]))
 
     game_events = list(_events(kinds.game_events, texts.game_events, base_build, file, "gameEvents"))
+    trades = [event for event in game_events if isinstance(event, model.Trade)]
+    game_events = [event for event in game_events if not isinstance(event, model.Trade)]
     tracked = list(_events(kinds.tracker_events, texts.tracker_events, base_build, file, "trackerEvents"))
     announced = seats.first_announced(event for event in tracked if isinstance(event, Seat))
     tracker_events.scale_to_cells(tracked, base_build)
@@ -176,6 +178,7 @@ def read_json(data: bytes, file: str, events: bool = True) -> model.Replay:
         {},
         max(resumes, default=None),
         unit_positions=positions,
+        trades=trades,
         played_at=_played_at(game.details),
         region=seats.region(players),
         speed=next((speed for speed in SPEEDS if speed == game.details.game_speed), None),

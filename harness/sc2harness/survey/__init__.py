@@ -71,4 +71,4 @@ class Survey:
             replay.base_build, player_id, own.player.race, tuple(first), resources, self._table, own.constants
         )
         news = [event for life in own.lives for event in _news(life) if event.loop <= replay.loops]
-        return setup, weave(own.player, replay.game_events, self._steps, self.orders, news)
+        return setup, weave(own.player, replay, self._steps, self.orders, news)

@@ -79,6 +79,9 @@ class Audit:
         self._enter(setup, inputs, prediction)
         income = self._income()
         markup = self._markup(income)
+        for trade in inputs:
+            if isinstance(trade, protocol.MoneyTraded) and trade.loop <= self._loops[-1]:
+                income[self._tick_after(trade.loop - 1)] += max(0, _BALANCES[resource](trade))
         spent = accumulate([markup * bought for bought in self._bought[:-1]])
         self._turnover = [paid + held for paid, held in zip(spent, self._held, strict=True)]
         self._unearned = [
@@ -111,7 +114,10 @@ class Audit:
             elif isinstance(event, protocol.UnitLost) and not (event.killed or event.finished):
                 refund = prices[event.unit_type] * setup.constants.rules["building_refund"]
                 self._bought[self._tick_after(event.loop - 1)] -= refund
-            elif not (isinstance(event, protocol.UnitLost) and event.unit_type in COCOONS):
+            elif isinstance(event, protocol.UnitLost):
+                if event.unit_type not in COCOONS:
+                    continue
+            elif not isinstance(event, protocol.MoneyTraded):
                 continue
             first, last = self._tick_after(event.loop - 1), self._tick_after(event.loop + step - 1)
             self._busy.update(range(first, last + 1))

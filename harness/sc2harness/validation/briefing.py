@@ -1,7 +1,7 @@
 """Everything that an emulator is told, and so the one place to check that it is told nothing more.
 
 From the tracker: the state at loop 0, buildings, deaths and changes of owner. From the game events:
-orders, selections, and the units that selection deltas show.
+orders, selections, the units that selection deltas show, and the money that allies trade.
 """
 
 from collections.abc import Iterator
@@ -10,9 +10,7 @@ from itertools import pairwise
 from sc2harness.emulator import protocol
 from sc2harness.emulator.inputs import weave
 from sc2harness.game import Game
-from sc2harness.model import (
-    Player,
-)
+from sc2harness.model import Player
 from sc2harness.truth import Truth, Unit
 from sc2harness.unit_types import (
     COCOONS,
@@ -96,4 +94,4 @@ def setup(game: Game, player: Player) -> protocol.Setup:
 def inputs(game: Game, player: Player) -> list[protocol.Input]:
     assert game.truth
     news = list(tracker_news(game.truth, player.player_id))
-    return weave(player, game.replay.game_events, game.steps, game.orders, news)
+    return weave(player, game.replay, game.steps, game.orders, news)
