@@ -19,7 +19,8 @@ def bank_of(minerals, spread, gas=0, gas_spread=0):
     agenda = Agenda()
     bank = Bank(agenda, minerals)
     bank.gas.granted = gas
-    spreads = {"sure_spreads": 3, "surprising_spreads": 2, "bank_ripple": RIPPLE, "bank_slack": 0}
+    spreads = {"sure_spreads": 3, "surprising_spreads": 2, "close_spreads": 3}
+    spreads |= {"bank_ripple": RIPPLE, "bank_slack": 0}
     estimate = Estimate(agenda, bank, {"drift.minerals": 0, "drift.gas": 0, **spreads})
     estimate.minerals.learnt, estimate.gas.learnt = -(spread**2), -(gas_spread**2)
     return estimate

@@ -2,6 +2,7 @@
 
 import pytest
 
+from sc2harness.emulator.protocol import MoneyTraded
 from tests.support.emulation import exact
 
 WARP = 81
@@ -13,9 +14,11 @@ def with_gates(minerals=10_000):
     return bench, [bench.building("WarpGate") for _ in range(8)]
 
 
-def wave(bench, gates, count, loop=10, apart=2):
+def wave(bench, gates, count, loop=10, apart=2, unit_type="Zealot"):
     for number in range(count):
-        bench.order(loop + number, "WarpInZealot", *gates, target=(20 + apart * number, loop), repeat=True)
+        bench.order(
+            loop + number, f"WarpIn{unit_type}", *gates, target=(20 + apart * number, loop), repeat=True
+        )
 
 
 @pytest.mark.parametrize(("selected", "born"), [(0, 4), (2, 4), (3, 3), (4, 4)])
@@ -84,6 +87,15 @@ def test_a_warp_in_that_failed_when_money_was_tight_leaves_nothing_to_refund(spa
     wave(bench, gates, 3)
     bench.see_new(30, "Zealot", 2)
     assert (bench.bank(300)[0], bench.state.refusals) == (left, 1)
+
+
+@pytest.mark.parametrize(("held", "left"), [((385, 1000), (10, 900)), ((1000, 160), (750, 10))])
+def test_a_failed_warp_in_is_refunded_in_the_resource_that_was_not_tight(held, left):
+    bench, gates = with_gates(held[0])
+    bench.at(1, MoneyTraded(1, 0, held[1]))
+    wave(bench, gates, 3, unit_type="Stalker")
+    bench.see_new(30, "Stalker", 2)
+    assert (bench.bank(300), bench.state.refusals) == (left, 1)
 
 
 def test_a_warp_in_that_is_withdrawn_after_its_birth_is_not_paid_twice():

@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from math import inf
 from operator import attrgetter
 
+from sc2harness.emulator.bank import Price
 from sc2harness.emulator.protocol import SelectionChanged, Setup, UnitLost, UnitsSeen
 from sc2harness.emulator.race import RaceRules
 from sc2harness.emulator.world import Request, World
@@ -41,6 +42,8 @@ class Press:
     kind: str
     loop: int
     request: Request
+    held: Price
+    """What our bank held before it."""
     lack: float
     """By how much our bank fell short of the price."""
     earliest: int
@@ -80,8 +83,11 @@ class Census:
         if (ability := order.ability) and ability.name == "Hallucination":
             self._hallucinations.append(order.loop)
         elif request and ability and ability.product and ability.kind in _NEW_UNITS:
-            name, lack = base_type(ability.product), self._world.bank.lacks(request.price)
-            press = Press(name, ability.kind, order.loop, request, lack, self._earliest(order, ability.kind))
+            name, kind, bank = base_type(ability.product), ability.kind, self._world.bank
+            earliest = self._earliest(order, kind)
+            press = Press(
+                name, kind, order.loop, request, bank.balances(), bank.lacks(request.price), earliest
+            )
             self._presses[name].append(press)
             return press
         return None

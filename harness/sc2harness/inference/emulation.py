@@ -89,9 +89,8 @@ class Emulation(Simulation):
             self._referee.judge(press.request, partial(self._warp_in, press.request), Reason.CROWDED)
             self._waves.pressed(press)
         elif press and press.kind == "train":
-            held = self._world.bank.balances()
             self._referee.judge(press.request, press.request.grant)
-            self._close_calls.judged(press.request, held)
+            self._close_calls.judged(press.request, press.held)
         elif request and self._referee.judge(request, request.grant).reason is Reason.UNAFFORDABLE:
             self._research.refused(request)
         if request:

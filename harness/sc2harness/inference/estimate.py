@@ -15,7 +15,6 @@ from sc2harness.emulator.bank import Account, Bank, Price
 _NORMAL = NormalDist()
 _HALF_A_LOAD = 2.5
 """The real bank moves in steps of a worker's load, and a balance equal to the price is enough."""
-_DOUBTFUL_SPREADS = 3
 
 
 def _moments(gain: float, pull: float, margin: float) -> tuple[float, float]:
@@ -60,7 +59,7 @@ class Estimate:
     def __init__(self, agenda: Agenda, bank: Bank, rules: Mapping[str, float]) -> None:
         self._agenda, self._bank = agenda, bank
         self._ripple, self._sure = rules["bank_ripple"], rules["sure_spreads"]
-        self._surprising = rules["surprising_spreads"]
+        self._surprising, self._close = rules["surprising_spreads"], rules["close_spreads"]
         self._slack = rules["bank_slack"]
         self.rivals: list[Rival] = []
         self.minerals = Belief(bank.minerals, rules["drift.minerals"])
@@ -81,7 +80,7 @@ class Estimate:
         variance, side = self.minerals.variance, 1 if paid else -1
         spread = self._spread(variance)
         margin = side * (held - price + _HALF_A_LOAD) / spread
-        if abs(margin) > _DOUBTFUL_SPREADS:
+        if abs(margin) > self._close:
             return None
         shift, narrowing = _moments(variance / spread, _NORMAL.pdf(margin) / _NORMAL.cdf(margin), margin)
         offset = held + side * shift - paid * price - self.minerals.account.balance(self._agenda.now)

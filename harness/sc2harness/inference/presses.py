@@ -16,9 +16,6 @@ from sc2harness.orders import Order
 
 _BARRED_AFTERWARDS = ("warp_in", "research", "building_morph")
 """A further press for these is withheld about as often with the money as without."""
-_SUPPLY_DOUBT = 10
-_QUEUE_DOUBT = 1
-"""By how much our supply and our queues may be off."""
 
 
 class Presses:
@@ -77,9 +74,9 @@ class Presses:
         """Presses are also withheld at the limit of supply, at full queues, and for want of larvae."""
         if isinstance(self._race, Zerg):
             return False
-        world = self._world
-        below_limit = world.supply_used + _SUPPLY_DOUBT < world.rules["max_supply"]
-        return below_limit and self._production.free_places(order) > _QUEUE_DOUBT
+        rules = self._world.rules
+        below_limit = self._world.supply_used + rules["near_max_supply"] < rules["max_supply"]
+        return below_limit and self._production.free_places(order) > rules["queue_doubt"]
 
     def _bought(self, price: Price) -> None:
         """Players buy soon after they can. Without this, signs of money would only ever raise the bank."""

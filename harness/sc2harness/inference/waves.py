@@ -50,10 +50,10 @@ class WaveWatch:
         return left_out <= 1
 
     def _keep_price(self, press: Press) -> None:
-        """A warp-in that is withdrawn on its way is refunded. If money was tight, that was never there."""
-        refunded = self._referee.verdicts[press.request].reason is Reason.DISPROVED
-        if refunded and press.lack > -self._world.rules["left_out_spare"]:
-            for belief, amount in zip(
-                (self._bank.minerals, self._bank.gas), press.request.price, strict=True
-            ):
+        """A warp-in that is withdrawn on its way is refunded. A resource that was tight was never there."""
+        if self._referee.verdicts[press.request].reason is not Reason.DISPROVED:
+            return
+        beliefs = self._bank.minerals, self._bank.gas
+        for belief, amount, held in zip(beliefs, press.request.price, press.held, strict=True):
+            if held - amount < self._world.rules["left_out_spare"]:
                 belief.correct(self._world.agenda.now, -amount)
