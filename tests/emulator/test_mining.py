@@ -50,9 +50,17 @@ def test_a_rich_geyser_yields_double():
     assert in_gas(bench, 500) == [2]
 
 
-@pytest.mark.parametrize(("rows", "fields"), [((47, 53), 2), ((47, 54), 1), ((45, 55, 50), 3)])
-def test_fields_within_six_cells_of_one_another_are_one_base(rows, fields):
-    bench = counting("Protoss", more=[("MineralField", (107, row)) for row in rows])
+@pytest.mark.parametrize(
+    ("rows", "fields"),
+    [
+        ((46, 47, 48, 49, 50, 56), 6),
+        ((46, 47, 48, 49, 50, 57), 5),
+        ((41, 42, 43, 44, 56, 57, 58, 59), 8),
+        ((41, 42, 43, 44, 57, 58, 59, 60), 4),
+    ],
+)
+def test_fields_within_six_cells_are_one_base_and_so_are_two_halves_within_twelve(rows, fields):
+    bench = counting("Protoss", workers=24, more=[("MineralField", (107, row)) for row in rows])
     bench.building("Nexus", (102, 50))
     bench.order(0, "Smart", *bench.workers, target=bench.more[0])
     assert miners(bench, SETTLED) == [3 * fields]

@@ -14,7 +14,10 @@ from sc2harness.model import TargetPoint, TargetUnit
 from sc2harness.unit_types import is_mineral_field
 
 _BASE_CELLS = 6
-"""Each field of a base lies within this distance of another."""
+"""Each field of a group lies within this distance of another."""
+
+_HALF_FIELDS, _HALVES_CELLS = 4, 12
+"""Some maps part a base in two. Two groups of up to so many fields, with a gap of up to this, are one base."""
 
 _HOME_CELLS = 9
 """A town hall nearer than this to a base's fields, or to a geyser, is in its usual place."""
@@ -59,19 +62,34 @@ def cells_to_field(hall: Building, field: Place) -> float:
     return hypot(max(0, across), max(0, down))
 
 
-def _bases(fields: list[StartingUnit]) -> list[list[StartingUnit]]:
+def _groups(fields: list[StartingUnit]) -> list[list[StartingUnit]]:
     left = {unit.unit_tag: unit for unit in fields}
     by_x = sorted(fields, key=attrgetter("x"))
     xs = [unit.x for unit in by_x]
-    bases = []
+    groups = []
     while left:
-        base = [left.popitem()[1]]
-        for unit in base:
+        group = [left.popitem()[1]]
+        for unit in group:
             for other in by_x[bisect_left(xs, unit.x - _BASE_CELLS) : bisect_right(xs, unit.x + _BASE_CELLS)]:
                 if other.unit_tag in left and distance(unit, other) <= _BASE_CELLS:
-                    base.append(left.pop(other.unit_tag))
-        bases.append(base)
-    return bases[::-1]
+                    group.append(left.pop(other.unit_tag))
+        groups.append(group)
+    return groups[::-1]
+
+
+def _are_halves(one: list[StartingUnit], other: list[StartingUnit]) -> bool:
+    small = max(len(one), len(other)) <= _HALF_FIELDS
+    return small and any(distance(a, b) <= _HALVES_CELLS for a in one for b in other)
+
+
+def _bases(fields: list[StartingUnit]) -> list[list[StartingUnit]]:
+    bases: list[list[StartingUnit]] = []
+    for group in _groups(fields):
+        if half := next((base for base in bases if _are_halves(base, group)), None):
+            half += group
+        else:
+            bases.append(group)
+    return bases
 
 
 class Mining:
