@@ -67,7 +67,8 @@ class Presses:
         if price:
             if (unchecked := referee.chance_unchecked(order)) < 1:
                 bank.weigh(price, 1 / unchecked)
-            if order.loop - referee.last_taken > rules["burst_loops"]:
+            # A Zerg waits for larvae as often as for money.
+            if order.loop - referee.last_taken > rules["burst_loops"] and not isinstance(self._race, Zerg):
                 self._bought(price)
 
     def _only_money_lacked(self, order: Order) -> bool:
