@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from sc2harness import Options, load, model, validate
+from sc2harness.emulator import Emulation
 from sc2harness.reports.findings import explanation
 from tests.support.corpus import SCRIPTED, public
 from tests.support.script import Script
@@ -64,6 +65,26 @@ def test_only_the_stretch_that_is_checked_must_be_whole():
 def test_a_leave_that_orders_follow_does_not_end_the_check():
     game = with_events(GAME, model.UserLeft(30, 0), model.UserLeft(30, 1))
     assert validate(game).players == validate(GAME).players
+
+
+def poor(setup):
+    setup.constants.rules.update({"minerals_per_minute.first": 1, "minerals_per_minute.second": 1})
+    return Emulation(setup)
+
+
+@pytest.mark.parametrize(
+    ("teams", "until", "named"),
+    [((1, 1), None, True), ((1, 1), 3400, False), ((1, 2), None, False), ((None, None), None, False)],
+)
+def test_a_failure_after_an_ally_has_left_says_so(teams, until, named):
+    game = with_events(cut(lambda e: e.user_id == 0 or e.loop < 3400), model.UserLeft(3400, 1))
+    game = replace(game, players=(replace(PROTOSS, team=teams[0]), replace(ZERG, team=teams[1])))
+    result = validate(game, Options(emulator=poor, until=until))
+    assert all(player.failures for player in result.players)
+    hints = [line for line in explanation(result) if "an ally left at 2:31" in line]
+    assert len(hints) == named
+    if named:
+        assert validate(game).status == "passed"
 
 
 def two_players(loops):

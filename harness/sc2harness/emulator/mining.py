@@ -17,7 +17,7 @@ _BASE_CELLS = 6
 """Each field of a group lies within this distance of another."""
 
 _HALF_FIELDS, _HALVES_CELLS = 4, 12
-"""Some maps part a base in two. Two groups of up to so many fields, with a gap of up to this, are one base."""
+"""Some maps part a base in two. Groups of up to so many fields, up to so far apart, are one base."""
 
 _HOME_CELLS = 9
 """A town hall nearer than this to a base's fields, or to a geyser, is in its usual place."""

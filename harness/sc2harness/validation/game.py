@@ -103,11 +103,15 @@ def _scored(
     options: Options,
     movement: MovementRun | None,
 ) -> PlayerResult:
-    if exam := exam_for(game, player, until, options.without_tracker):
-        exam = replace(exam, movement=partial(movement.tally, player)) if movement else exam
-        return scored(result, exam, options.emulator, options.tolerances, options.ticks)
-    lacking = "the tracker has no starting units or no stats for this player"
-    return replace(result, failures=(*result.failures, lacking))
+    if not (exam := exam_for(game, player, until, options.without_tracker)):
+        lacking = "the tracker has no starting units or no stats for this player"
+        return replace(result, failures=(*result.failures, lacking))
+    exam = replace(exam, movement=partial(movement.tally, player)) if movement else exam
+    judged = scored(result, exam, options.emulator, options.tolerances, options.ticks)
+    out_of_tolerance = judged.unit_error and judged.failures != result.failures
+    if out_of_tolerance and (hint := wholeness.ally_left(game.replay, player, exam.actual.last_loop)):
+        return replace(judged, failures=(*judged.failures[:-1], f"{judged.failures[-1]}\n{hint}"))
+    return judged
 
 
 def concluded(result: GameResult, players: list[PlayerResult]) -> GameResult:

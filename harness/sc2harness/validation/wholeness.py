@@ -39,6 +39,18 @@ def left_at(replay: Replay, player: Player) -> int | None:
     return None
 
 
+def ally_left(replay: Replay, player: Player, until: int) -> str | None:
+    """Why the player's bank cannot be known up to `until`, if that is because an ally left."""
+    allies = (
+        other for other in replay.players if other != player and player.team and other.team == player.team
+    )
+    leaves = [loop for ally in allies if (loop := left_at(replay, ally)) is not None and loop < until]
+    if not leaves:
+        return None
+    time = format_time(min(leaves))
+    return f"an ally left at {time}, and no emulator is told of the money that passed on: try --until {time}"
+
+
 def why_idle(game: Game, player: Player) -> str | None:
     """Why a player has no orders, where that is the player's doing and no sign of lost events."""
     replay, who = game.replay, f"player {player.player_id}"
