@@ -74,10 +74,10 @@ def poor(setup):
 
 @pytest.mark.parametrize(
     ("teams", "until", "named"),
-    [((1, 1), None, True), ((1, 1), 3400, False), ((1, 2), None, False), ((None, None), None, False)],
+    [((1, 1), None, True), ((1, 1), 3388, False), ((1, 2), None, False), ((None, None), None, False)],
 )
 def test_a_failure_after_an_ally_has_left_says_so(teams, until, named):
-    game = with_events(cut(lambda e: e.user_id == 0 or e.loop < 3400), model.UserLeft(3400, 1))
+    game = with_events(cut(lambda e: e.user_id == 0 or e.loop < 3388), model.UserLeft(3388, 1))
     game = replace(game, players=(replace(PROTOSS, team=teams[0]), replace(ZERG, team=teams[1])))
     result = validate(game, Options(emulator=poor, until=until))
     assert all(player.failures for player in result.players)
