@@ -129,3 +129,15 @@ def test_a_wrong_rule_fails_on_the_measure_that_is_there_for_it(rule, measure):
     options = Options(emulator=WRONG_RULES[rule])
     reasons = [validate(load(path), options).reason or "" for path in public_files("pro/*-c*")]
     assert fmean(measure in reason for reason in reasons) >= 0.9
+
+
+def test_a_zerg_whose_bank_is_tight_does_not_fall_ever_further_behind():
+    zerg = validate(load(public("odd/zerg-shortfall.SC2Replay"))).players[1]
+    assert zerg.race == "Zerg"
+    assert zerg.unit_error.mean < 0.3
+
+
+def test_money_from_an_ally_reaches_the_bank_and_is_not_held_against_the_emulator():
+    recipient = validate(load(public("odd/no-table-2013.SC2Replay"))).players[1]
+    assert recipient.mineral_error.mean < 100
+    assert recipient.minerals_given < 0.02
