@@ -68,6 +68,13 @@ def test_json_of_every_extractor(extractor):
     assert read(json_bytes(GAME, extractor)) == GAME
 
 
+def test_a_trade_of_nothing_has_null_for_its_empty_list():
+    game = json_game(GAME)
+    (trade,) = (event for event in game["gameEvents"] if event["evtTypeName"] == "ResourceTrade")
+    trade["resources"] = None
+    assert read(json.dumps(game).encode()).trades == [model.Trade(25, 6, 2, 0, 0)]
+
+
 def test_json_as_editors_save_it():
     text = json.dumps(json_game(GAME), indent=2, sort_keys=True).replace("\n", "\r\n")
     assert read(codecs.BOM_UTF8 + text.encode()) == GAME

@@ -209,10 +209,10 @@ class _Leave(GameRecord):
 
 class _Trade(GameRecord):
     recipient_id: Whole
-    resources: list[_Signed]
+    resources: list[_Signed] | None
 
     def event(self, base_build: int) -> model.Trade:
-        return game_events.trade(self.loop, self.userid.user_id, self.recipient_id, self.resources)
+        return game_events.trade(self.loop, self.userid.user_id, self.recipient_id, self.resources or [])
 
 
 def _decoder(kind: type[Struct]) -> msgspec.json.Decoder[Any]:
