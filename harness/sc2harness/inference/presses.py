@@ -67,7 +67,7 @@ class Presses:
         if price:
             if (unchecked := referee.chance_unchecked(order)) < 1:
                 bank.weigh(price, 1 / unchecked)
-            # A Zerg waits for larvae as often as for money.
+            # A Zerg may have waited for larvae, and not for money.
             if order.loop - referee.last_taken > rules["burst_loops"] and not isinstance(self._race, Zerg):
                 self._bought(price)
 

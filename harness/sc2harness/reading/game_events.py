@@ -86,7 +86,7 @@ def _retarget_unit(loop: int, user_id: int, *unit: Any) -> model.Retarget:
 
 
 def trade(loop: int, user_id: int, recipient_id: int, amounts: list[int]) -> model.Trade:
-    """After minerals and gas come two resources that only arcade maps use."""
+    """After minerals and gas come two more resources, which we leave out."""
     minerals, gas, *_ = *amounts, 0, 0
     return model.Trade(loop, user_id, recipient_id, minerals, gas)
 

@@ -76,11 +76,12 @@ class Audit:
         """The ticks in which anything but mining may have moved the bank."""
         self._ordered: dict[int, list[float]] = defaultdict(list)
         self._bought = [0.0] * (len(self._loops) + 1)
+        self._trades: list[protocol.MoneyTraded] = []
         self._enter(setup, inputs, prediction)
         income = self._income()
         markup = self._markup(income)
-        for trade in inputs:
-            if isinstance(trade, protocol.MoneyTraded) and trade.loop <= self._loops[-1]:
+        for trade in self._trades:
+            if trade.loop <= self._loops[-1]:
                 income[self._tick_after(trade.loop - 1)] += max(0, _BALANCES[resource](trade))
         spent = accumulate([markup * bought for bought in self._bought[:-1]])
         self._turnover = [paid + held for paid, held in zip(spent, self._held, strict=True)]
@@ -114,10 +115,9 @@ class Audit:
             elif isinstance(event, protocol.UnitLost) and not (event.killed or event.finished):
                 refund = prices[event.unit_type] * setup.constants.rules["building_refund"]
                 self._bought[self._tick_after(event.loop - 1)] -= refund
-            elif isinstance(event, protocol.UnitLost):
-                if event.unit_type not in COCOONS:
-                    continue
-            elif not isinstance(event, protocol.MoneyTraded):
+            elif isinstance(event, protocol.MoneyTraded):
+                self._trades.append(event)
+            elif not (isinstance(event, protocol.UnitLost) and event.unit_type in COCOONS):
                 continue
             first, last = self._tick_after(event.loop - 1), self._tick_after(event.loop + step - 1)
             self._busy.update(range(first, last + 1))
