@@ -4,6 +4,8 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from sc2harness.emulator.inputs import pressed
+from sc2harness.emulator.protocol import Input
 from sc2harness.errors import HarnessError
 from sc2harness.fit.choice import Choice, choose_table, choose_without_births
 from sc2harness.model import STANDARD_MODES, Replay
@@ -59,6 +61,10 @@ class Game:
     @cached_property
     def orders(self) -> list[Order]:
         return name_orders(self.unnamed_orders, self.choice.abilities)
+
+    @cached_property
+    def pressed(self) -> dict[int, list[Input]]:
+        return pressed(self.replay, self.steps, self.orders)
 
     @cached_property
     def constants(self) -> Constants:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sc2harness import model
 from sc2harness.emulator import protocol
-from sc2harness.emulator.inputs import weave
+from sc2harness.emulator.inputs import pressed, weave
 from sc2harness.orders import Order, read_orders
 from sc2harness.selections.tracker import track_selections
 from tests.support.script import UNIT_LINKS, Script
@@ -13,7 +13,8 @@ from tests.support.script import UNIT_LINKS, Script
 def told(script, seat, news=(), trades=()):
     replay = replace(script.replay(100), trades=list(trades))
     steps = track_selections(replay.game_events)
-    return weave(seat.player, replay, steps, read_orders(replay, steps), list(news))
+    presses = pressed(replay, steps, read_orders(replay, steps))[seat.player.player_id]
+    return weave(seat.player, replay, presses, list(news))
 
 
 def test_new_units_come_with_their_types_and_the_last_place_of_the_users_own_camera():

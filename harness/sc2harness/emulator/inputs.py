@@ -9,7 +9,6 @@ from sc2harness.model import (
     CameraMove,
     Command,
     CommandRepeat,
-    GameEvent,
     GroupUpdate,
     Player,
     Replay,
@@ -20,24 +19,21 @@ from sc2harness.orders import Order
 from sc2harness.selections.tracker import Step
 
 
-def _pressed(
-    player: Player, game_events: list[GameEvent], steps: list[Step], orders: list[Order]
-) -> list[protocol.Input]:
-    """The player's selections and orders, woven back into the order of the game events."""
-    users = player.user_ids
-    own_steps = (step for step in steps if step.event.user_id in users)
-    own_orders = (order for order in orders if order.user_id in users)
+def pressed(replay: Replay, steps: list[Step], orders: list[Order]) -> dict[int, list[protocol.Input]]:
+    """By player id: the selections and orders, woven back into the order of the game events."""
+    by_player: dict[int, list[protocol.Input]] = {player.player_id: [] for player in replay.players}
+    by_user = {user_id: by_player[player_id] for user_id, player_id in replay.player_ids.items()}
+    steps_left, orders_left = iter(steps), iter(orders)
     cameras: dict[int, CameraMove] = {}
     commanding: set[int] = set()
-    told: list[protocol.Input] = []
-    for event in game_events:
-        if (user_id := event.user_id) not in users:
-            continue
+    for event in replay.game_events:
         if type(event) is CameraMove:
             if event.x is not None:
-                cameras[user_id] = event
+                cameras[event.user_id] = event
         elif type(event) is GroupUpdate or type(event) is SelectionDelta:
-            step = next(own_steps)
+            step, user_id = next(steps_left), event.user_id
+            if (told := by_user.get(user_id)) is None:
+                continue
             if type(event) is SelectionDelta and (tags := event.unit_tags):
                 again = tuple(filter(set(step.masked).__contains__, tags)) if step.masked else ()
                 view = cameras.get(user_id)
@@ -45,10 +41,13 @@ def _pressed(
                 told.append(protocol.UnitsSeen(event.loop, tags, event.unit_links, again, camera))
             if step.group == ACTIVE_SELECTION and step.after != step.before:
                 told.append(protocol.SelectionChanged(event.loop, user_id, step.after))
-        elif type(event) is Command or (type(event) is CommandRepeat and user_id in commanding):
-            commanding.add(user_id)
-            told.append(next(own_orders))
-    return told
+        elif type(event) is CommandRepeat:
+            if event.user_id in commanding:
+                by_user[event.user_id].append(next(orders_left))
+        elif type(event) is Command and event.user_id in by_user:
+            commanding.add(event.user_id)
+            by_user[event.user_id].append(next(orders_left))
+    return by_player
 
 
 def _traded(player: Player, trades: list[Trade]) -> Iterator[protocol.MoneyTraded]:
@@ -58,12 +57,12 @@ def _traded(player: Player, trades: list[Trade]) -> Iterator[protocol.MoneyTrade
 
 
 def weave(
-    player: Player, replay: Replay, steps: list[Step], orders: list[Order], news: list[protocol.Input]
+    player: Player, replay: Replay, presses: list[protocol.Input], news: list[protocol.Input]
 ) -> list[protocol.Input]:
     """In order of loops. Within a loop: buildings that finish or change, what was pressed, other news."""
     ready = (protocol.BuildingFinished, protocol.BuildingChanged)
     told: list[protocol.Input] = [event for event in news if isinstance(event, ready)]
-    told += _pressed(player, replay.game_events, steps, orders)
+    told += presses
     told += _traded(player, replay.trades)
     told += [event for event in news if not isinstance(event, ready)]
     told.sort(key=attrgetter("loop"))

@@ -148,8 +148,11 @@ class Production:
 
     def find(self, order: Order) -> tuple[Building, Job] | None:
         """The order's item, while it is in a queue."""
-        selected = self._world.selected(order.selection)
-        return next(((b, job) for b in selected for job in b.queue if job.order is order), None)
+        for building in self._world.selected(order.selection):
+            for job in building.queue:
+                if job.order is order:
+                    return building, job
+        return None
 
     def backdate(self, building: Building, job: Job) -> None:
         """For an item that we queued late. If it could start at once, it has been running since its order."""

@@ -10,8 +10,9 @@ def check(replay: model.Replay) -> None:
     file, loops = replay.file, replay.loops
     if loops > MAX_LOOPS:
         raise TooLargeError(file, f"the game claims {loops:,} loops; the limit is {MAX_LOOPS:,}", "header")
+    # A binary stream gives each game event's time as a gap since the one before, so those are in order.
     for stream, events in (
-        ("game events", replay.game_events),
+        ("game events", replay.game_events[-1:] if replay.schemas else replay.game_events),
         ("game events", replay.trades),
         ("tracker events", replay.tracker_events),
         ("tracker events", replay.unit_positions),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from sc2harness.emulator import protocol
-from sc2harness.emulator.inputs import weave
+from sc2harness.emulator.inputs import pressed, weave
 from sc2harness.model import Replay
 from sc2harness.orders import Order
 from sc2harness.selections.tracker import Step
@@ -42,7 +42,8 @@ class Survey:
         constants: Constants,
     ) -> None:
         """`table` is the game's, with unit links for all that could be named."""
-        self.replay, self.orders, self._steps, self._table = replay, orders, steps, table
+        self.replay, self.orders, self._table = replay, orders, table
+        self._pressed = pressed(replay, steps, orders)
         self.holdings: dict[int, Holdings] = {}
         for player in replay.players:
             if player.user_ids and player.race:
@@ -71,4 +72,4 @@ class Survey:
             replay.base_build, player_id, own.player.race, tuple(first), resources, self._table, own.constants
         )
         news = [event for life in own.lives for event in _news(life) if event.loop <= replay.loops]
-        return setup, weave(own.player, replay, self._steps, self.orders, news)
+        return setup, weave(own.player, replay, self._pressed[player_id], news)

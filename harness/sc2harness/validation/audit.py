@@ -101,9 +101,9 @@ class Audit:
         morphed = set()
         for event in inputs:
             if isinstance(event, Order):
-                if event.product and prices[event.product]:
+                if (product := event.product) and (price := prices[product]):
                     orders[_born_as(event)].append(event.loop)
-                    self._ordered[self._tick_after(event.loop)].append(prices[event.product])
+                    self._ordered[self._tick_after(event.loop)].append(price)
                 elif "Cancel" not in (event.name or ""):
                     continue
             elif isinstance(event, protocol.BuildingStarted):

@@ -94,4 +94,4 @@ def setup(game: Game, player: Player) -> protocol.Setup:
 def inputs(game: Game, player: Player) -> list[protocol.Input]:
     assert game.truth
     news = list(tracker_news(game.truth, player.player_id))
-    return weave(player, game.replay, game.steps, game.orders, news)
+    return weave(player, game.replay, game.pressed[player.player_id], news)
