@@ -178,6 +178,26 @@ def test_a_press_that_is_taken_back_is_no_cancelled_unit():
     assert sites(seat) == [("SCV", 180), ("SCV", 210)]
 
 
+def test_an_earlier_press_that_is_taken_back_cancels_no_later_unit():
+    seat = Script().player("Terran")
+    seat.select(4, seat.town_hall)
+    for loop in (700, 703, 730):
+        press(seat, loop, "TrainSCV")
+    press(seat, 1300, "MorphOrbitalCommand")
+    workers = [row for row in estimated(seat) if row.product == "SCV"]
+    assert [(row.order_loop, row.outcome) for row in workers] == [(700, "finished"), (730, "finished")]
+
+
+def test_what_is_queued_in_a_building_that_dies_is_lost_and_not_cancelled():
+    seat, (barracks,) = with_barracks(6.5)
+    seat.set_group(1590, 1)
+    press(seat, 1600, "TrainMarine")
+    seat.select(1610, seat.town_hall)
+    seat.death(1700, barracks, killer=2)
+    seat.recall(1750, 1)
+    assert [row.outcome for row in estimated(seat) if row.product == "Marine"] == ["lost"]
+
+
 def test_a_building_that_is_selected_and_cancelled():
     seat = builder("Protoss")
     press(seat, 100, "BuildPylon", 6)

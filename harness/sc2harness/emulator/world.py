@@ -118,7 +118,7 @@ class World:
         self.upgrades: list[Finished] = []
         self.researched: set[str] = set()
         self.jobs: list[Job] = []
-        """Everything that was ever put into a queue."""
+        """Everything that was ever put into a queue, unless its time there proved wrong."""
         self.ended: dict[int, int] = {}
         """By tag, the loop at which a unit or building was lost, or an egg hatched."""
         self.cocooned_overlords = 0

@@ -21,12 +21,14 @@ _NEVER_QUEUED = (Reason.DISPROVED, Reason.NEVER_PAID)
 """The emulator takes such an item out of its queue again, which is no cancel."""
 
 
-def _queued(job: Job, press: Press) -> Work:
+def _queued(job: Job, press: Press, building_lost: int | None) -> Work:
     assert job.order.ability
     work = Work(job.product, job.order.ability.kind, job.started, job.ended, press=press, boosted=job.boosted)
     work.producer_tag = job.building_tag
-    if not job.finished:
-        work.outcome = "unfinished" if job.ended is None else "cancelled"
+    if job.ended is None:
+        work.outcome = "unfinished"
+    elif not job.finished:
+        work.outcome = "lost" if job.ended == building_lost else "cancelled"
     return work
 
 
@@ -63,12 +65,16 @@ class _Recording(Emulation):
         """`presses` is by the `id` of the order."""
         undone = {id(verdict.order) for verdict in self.verdicts if verdict.reason in _NEVER_QUEUED}
         jobs = [job for job in self._world.jobs if id(job.order) not in undone]
-        works = [_queued(job, presses[id(job.order)]) for job in jobs if job.kind != "building_morph"]
+        works = [
+            _queued(job, presses[id(job.order)], self._world.ended.get(job.building_tag))
+            for job in jobs
+            if job.kind != "building_morph"
+        ]
         queued = {work.press for work in works}
         once = {
             w.product
             for w in works
-            if w.outcome != "cancelled" and (w.kind == "research" or "Mothership" in w.product)
+            if w.outcome in ("finished", "unfinished") and (w.kind == "research" or "Mothership" in w.product)
         }
         for request, verdict in self._referee.verdicts.items():
             press = presses.get(id(request.order))
