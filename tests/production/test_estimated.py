@@ -11,6 +11,7 @@ from sc2harness.cli import app
 from sc2harness.emulator import Emulation, protocol
 from sc2harness.errors import HarnessError, TableError
 from sc2harness.game import Game
+from sc2harness.production.estimated import estimate
 from tests.support import mpq, samples, writers
 from tests.support.corpus import SCRIPTED
 from tests.support.script import Script
@@ -18,6 +19,7 @@ from tests.support.script import Script
 GAME = SCRIPTED / "terran-protoss.SC2Replay"
 ABILITIES = Game(load(GAME)).choice.abilities
 LINKS = {a.name: pair for pair, a in ABILITIES.items() if a.name != "Lift" or a.caster == "Barracks"}
+LINKS["CancelLast"] = next(pair for pair, a in ABILITIES.items() if a.name == "CancelLast" and not a.caster)
 
 
 def cli(*arguments):
@@ -186,6 +188,26 @@ def test_an_earlier_press_that_is_taken_back_cancels_no_later_unit():
     press(seat, 1300, "MorphOrbitalCommand")
     workers = [row for row in estimated(seat) if row.product == "SCV"]
     assert [(row.order_loop, row.outcome) for row in workers] == [(700, "finished"), (730, "finished")]
+
+
+def test_a_unit_is_not_cancelled_because_the_estimated_supply_is_at_its_limit():
+    seat = Script().player("Terran")
+    seat.select(4, seat.town_hall)
+    press(seat, 200, "TrainSCV")
+    game = Game(seat.script.replay(1000)).without_tracker
+    game.constants = game.constants.copy()
+    game.constants.rules["max_supply"] = 12
+    assert [(cause.row.order_loop, cause.row.outcome) for cause in estimate(game.survey)] == [
+        (200, "finished")
+    ]
+
+
+@pytest.mark.parametrize(("order", "outcome"), [("CancelLast", "cancelled"), ("Lift", "finished")])
+def test_only_a_cancel_cancels_a_unit(order, outcome):
+    seat, _ = with_barracks(6.5)
+    press(seat, 1600, "TrainMarine")
+    press(seat, 1950, order)
+    assert [row.outcome for row in estimated(seat) if row.product == "Marine"] == [outcome]
 
 
 def test_what_is_queued_in_a_building_that_dies_is_lost_and_not_cancelled():

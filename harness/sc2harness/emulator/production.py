@@ -144,7 +144,9 @@ class Production:
         busy = [b for b in selected if active in (b.family, None) and b.queue and b.queue[-1].kind in kinds]
         if busy:
             building = max(busy, key=lambda b: (self._wait(b, b.queue[:-1]), b.unit_tag))
-            self.drop(building, _clicked(building) if order.name == "CancelSlot" else building.queue[-1])
+            job = _clicked(building) if order.name == "CancelSlot" else building.queue[-1]
+            job.cancelled = True
+            self.drop(building, job)
 
     def find(self, order: Order) -> tuple[Building, Job] | None:
         """The order's item, while it is in a queue."""

@@ -12,6 +12,7 @@ from sc2harness.emulator.protocol import Finished, Setup
 from sc2harness.errors import EmulatorError
 from sc2harness.model import Tags, TargetPoint, TargetUnit, position_step
 from sc2harness.orders import Order
+from sc2harness.tables.model import Kind
 from sc2harness.unit_types import COUNTED, TOWN_HALLS, base_type, family, is_building
 
 _UNKNOWN_PRICE = (0, 0)
@@ -47,7 +48,7 @@ class Request:
 class Job:
     """One item in a building's queue."""
 
-    kind: str
+    kind: Kind
     product: str
     price: Price
     supply: float
@@ -58,6 +59,8 @@ class Job:
     started: int | None = None
     ended: int | None = None
     finished: bool = False
+    cancelled: bool = False
+    """By an order. An item also leaves its queue when the building can no longer make it."""
     boosted: bool = False
     on_finish: Callable[[], None] | None = None
 
@@ -118,7 +121,7 @@ class World:
         self.upgrades: list[Finished] = []
         self.researched: set[str] = set()
         self.jobs: list[Job] = []
-        """Everything that was ever put into a queue, unless its time there proved wrong."""
+        """Everything that was ever put into a queue."""
         self.ended: dict[int, int] = {}
         """By tag, the loop at which a unit or building was lost, or an egg hatched."""
         self.cocooned_overlords = 0

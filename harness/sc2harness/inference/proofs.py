@@ -74,6 +74,4 @@ class Proofs:
         since = order.loop - world.rules["queue_memory_loops"]
         if press := self._census.weakest(host.queue[0].product, since):
             self._referee.rule(press.request, Reason.DISPROVED)
-            # If that was an earlier press, the last item is already made, at a time that we do not know.
-            world.jobs.remove(host.queue[0])
             self._production.clear(host)

@@ -18,18 +18,6 @@ _SAMPLE_LOOPS = 160
 _CERTAIN_KINDS = ("larva",)
 """Those whose rows are right at least 99% of the time; see docs/production.md."""
 _NEVER_QUEUED = (Reason.DISPROVED, Reason.NEVER_PAID)
-"""The emulator takes such an item out of its queue again, which is no cancel."""
-
-
-def _queued(job: Job, press: Press, building_lost: int | None) -> Work:
-    assert job.order.ability
-    work = Work(job.product, job.order.ability.kind, job.started, job.ended, press=press, boosted=job.boosted)
-    work.producer_tag = job.building_tag
-    if job.ended is None:
-        work.outcome = "unfinished"
-    elif not job.finished:
-        work.outcome = "lost" if job.ended == building_lost else "cancelled"
-    return work
 
 
 class _Recording(Emulation):
@@ -41,6 +29,22 @@ class _Recording(Emulation):
             samples.append((loop + 1, self.advance(loop, inputs[told:due]).supply_used))
             told = due
         return samples
+
+    def _queued(self, job: Job, press: Press) -> Work | None:
+        """None for an item that only our estimates took out of its queue, as of supply or of a lift-off."""
+        if job.kind == "building_morph":
+            return None
+        work = Work(job.product, job.kind, job.started, job.ended, press=press, boosted=job.boosted)
+        work.producer_tag = job.building_tag
+        if job.ended is None:
+            work.outcome = "unfinished"
+        elif job.cancelled:
+            work.outcome = "cancelled"
+        elif not job.finished:
+            if job.ended != self._world.ended.get(job.building_tag):
+                return None
+            work.outcome = "lost"
+        return work
 
     def _unqueued(self, request: Request, reason: Reason, press: Press) -> Work | None:
         order, ability = request.order, request.order.ability
@@ -65,11 +69,7 @@ class _Recording(Emulation):
         """`presses` is by the `id` of the order."""
         undone = {id(verdict.order) for verdict in self.verdicts if verdict.reason in _NEVER_QUEUED}
         jobs = [job for job in self._world.jobs if id(job.order) not in undone]
-        works = [
-            _queued(job, presses[id(job.order)], self._world.ended.get(job.building_tag))
-            for job in jobs
-            if job.kind != "building_morph"
-        ]
+        works = [work for job in jobs if (work := self._queued(job, presses[id(job.order)]))]
         queued = {work.press for work in works}
         once = {
             w.product
