@@ -20,7 +20,8 @@ COUNTED: dict[str, Race] = {**WORKERS, **ARMY, "Overlord": "Zerg"}
 TOWN_HALLS = frozenset(
     {"CommandCenter", "OrbitalCommand", "PlanetaryFortress", "Nexus", "Hatchery", "Lair", "Hive"}
 )
-SUPPLY_PROVIDERS = frozenset({"SupplyDepot", "Pylon", "Overlord", "CommandCenter", "Nexus", "Hatchery"})
+DEPOTS = ("SupplyDepot", "Pylon")
+SUPPLY_PROVIDERS = frozenset({*DEPOTS, "Overlord", "CommandCenter", "Nexus", "Hatchery"})
 GAS_BUILDINGS = frozenset(
     {"Refinery", "Assimilator", "Extractor", "RefineryRich", "AssimilatorRich", "ExtractorRich"}
 )

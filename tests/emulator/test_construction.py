@@ -50,6 +50,12 @@ def test_nothing_is_built_where_a_building_stands(cells, price):
     assert bench.spent() == (price, 0)
 
 
+def test_before_patch_2_1_a_building_that_seems_to_stand_there_may_be_a_neighbour():
+    bench = exact("Protoss", base_build=26490)
+    bench.order(100, "BuildPylon", bench.workers[0], target=(50.5, 50.5))
+    assert bench.spent() == (100, 0)
+
+
 def test_a_building_that_has_lifted_leaves_its_place_free():
     bench = exact("Terran")
     bench.change(50, bench.hall, "CommandCenterFlying")

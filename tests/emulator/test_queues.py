@@ -120,6 +120,17 @@ def test_a_click_takes_what_is_in_the_way_of_the_last_item(cancel, queue, born):
     assert bench.births == [(loop, unit) for unit, loop in born.items()]
 
 
+@pytest.mark.parametrize(("loop", "kept"), [(1270, "Armors"), (1290, "Weapons")])
+def test_a_click_spares_research_that_is_more_than_half_done(loop, kept):
+    bench = roomy("Terran")
+    bay = bench.building("EngineeringBay")
+    for upgrade in ("Weapons", "Armors"):
+        bench.order(0, f"ResearchTerranInfantry{upgrade}Level1", bay)
+    bench.order(loop, "CancelSlot", bay, target=TargetData(7))
+    bench.at(6000)
+    assert [name for _, name in bench.upgrades] == [f"TerranInfantry{kept}Level1"]
+
+
 @pytest.mark.parametrize(("items", "born"), [((7, 7), 2), ((7, 8), 1), ((7, 8, 7), 1)])
 def test_a_second_click_on_an_item_cancels_no_other(items, born):
     bench = roomy("Terran")

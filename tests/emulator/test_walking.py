@@ -150,7 +150,7 @@ def test_a_queued_step_cuts_nothing_short_and_takes_its_own_time():
 
 
 def test_each_return_to_the_field_allows_a_whole_step_again():
-    bench, scv = one_worker(quick_turn_loops=0)
+    bench, scv = one_worker(**{"quick_turn_loops.Terran": 0})
     bench.order(200, "Move", scv, target=south(1))
     bench.order(220, "Smart", scv, target=bench.fields[0])
     bench.order(240, "Move", scv, target=south(1))
@@ -165,7 +165,7 @@ def test_to_leave_the_base_or_to_fight_in_it_is_no_step_aside(name, cells):
 
 
 def test_a_step_aside_with_the_field_queued_loses_nothing():
-    bench, scv = one_worker(quick_turn_loops=0)
+    bench, scv = one_worker(**{"quick_turn_loops.Terran": 0})
     bench.order(200, "Move", scv, target=south(2))
     bench.order(201, "Move", scv, target=south(3), queued=True)
     bench.order(202, "Smart", scv, target=bench.fields[0], queued=True)
@@ -173,12 +173,13 @@ def test_a_step_aside_with_the_field_queued_loses_nothing():
 
 
 @pytest.mark.parametrize(("loops", "turns"), [((200,), 1), ((200, 231), 1), ((200, 232), 2)])
-def test_a_worker_moved_up_to_its_field_saves_eight_loops_at_most_twice_a_trip(loops, turns):
-    bench = counting("Terran", workers=2)
+@pytest.mark.parametrize(("race", "saved"), [("Terran", 5), ("Protoss", 10), ("Zerg", 10)])
+def test_a_worker_moved_up_to_its_field_saves_time_at_most_twice_a_trip(race, saved, loops, turns):
+    bench = counting(race, workers=2)
     for loop in loops:
         bench.order(loop, "Move", bench.workers[0], target=south(1))
         bench.order(loop, "Smart", bench.workers[0], target=bench.fields[0])
-    assert bench.spent(1100) == (-2 * 1000 - 8 * turns, 0)
+    assert bench.spent(1100) == (-2 * 1000 - saved * turns, 0)
 
 
 def test_another_click_on_its_own_base_changes_nothing():
@@ -244,4 +245,4 @@ def test_a_mule_adds_nothing_to_what_a_quick_turn_saves():
     before = bench.bank(500)[0]
     bench.order(500, "Move", bench.workers[0], target=south(1))
     bench.order(500, "Smart", bench.workers[0], target=bench.fields[0])
-    assert bench.bank()[0] - before == pytest.approx(8)
+    assert bench.bank()[0] - before == pytest.approx(5)

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.emulation import exact
 
-PATIENCE = 1400
+PATIENCE = 2000
 MARINE = 400
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.emulation import exact
 
-MARINE, REVIEW, PATIENCE = 400, 64, 1400
+MARINE, REVIEW, PATIENCE = 400, 64, 2000
 
 
 def holding(minerals, race="Terran"):
@@ -180,10 +180,10 @@ def test_a_player_who_has_left_a_real_soldier_alone_for_long_is_given_as_long_ag
     bench = holding(150)
     first, second = bench.building("Barracks"), bench.building("Barracks")
     press(bench, "Marine", first, 10)
-    bench.lose(next_review(10 + MARINE) + 1920, 999, "Marine")
+    bench.lose(next_review(10 + MARINE) + 2432, 999, "Marine")
     press(bench, "Marine", first, 3000)
     press(bench, "Marine", second, 3001)
-    due = next_review(3001 + MARINE) + 1920
+    due = next_review(3001 + MARINE) + 2432
     assert count(bench, due - 1, due) == [2, 1]
 
 

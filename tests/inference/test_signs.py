@@ -8,7 +8,7 @@ from pytest import approx
 from sc2harness.emulator.agenda import Agenda
 from sc2harness.emulator.bank import Bank
 from sc2harness.inference.estimate import Estimate
-from tests.support.emulation import Bench, counting, rich
+from tests.support.emulation import Bench, as_bot, counting, rich
 
 SCV, REAPER = (50, 0), (50, 50)
 SURE = 200
@@ -120,11 +120,26 @@ def test_a_purchase_after_a_pause_lowers_the_bank_unless_it_may_have_waited_for_
     assert (before - 50 - bench.bank()[0] > 0.01) == lowered
 
 
-def test_the_presses_of_a_bot_show_nothing():
-    bench = rich("Terran")
-    for loop in range(3):
-        bench.select(loop, bench.hall)
-        bench.order(loop, "Stop", bench.hall)
+def pull(bench, name, price, *selection, **order):
+    """By how much more than its price a purchase after a pause lowers the bank."""
+    before = bench.bank(1000)[0]
+    bench.order(1000, name, *selection, **order)
+    return before - price - bench.bank()[0]
+
+
+@pytest.mark.parametrize(("race", "depot"), [("Terran", "SupplyDepot"), ("Protoss", "Pylon")])
+def test_a_depot_waits_for_the_need_and_not_for_the_money(race, depot):
+    bench = Bench(race)
+    assert pull(bench, f"Build{depot}", 100, bench.workers[0], target=(30, 30)) == approx(0)
+
+
+def test_a_bots_purchase_after_a_pause_lowers_the_bank_less_than_a_humans():
+    human, bot = (pull(b, "TrainSCV", 50, b.hall) for b in (Bench("Terran"), as_bot(Bench("Terran"))))
+    assert 0.01 < bot < human / 2
+
+
+def test_the_withheld_presses_of_a_bot_show_nothing():
+    bench = as_bot(rich("Terran"))
     signs = listening(bench)
     bench.order(100, "TrainSCV", bench.hall, withheld=2)
     assert signs == []

@@ -3,7 +3,7 @@
 import pytest
 
 from sc2harness.inference import Reason
-from tests.support.emulation import Bench, exact, rich
+from tests.support.emulation import Bench, as_bot, exact, rich
 
 WITH_EFFECT = {"CLIENT_CHECKED", "AFFORDABLE", "STILL_POSSIBLE", "PAID", "SHOWED_ITSELF", "NOT_ORDERED_AGAIN"}
 
@@ -67,10 +67,7 @@ def test_a_repeat_after_a_pause_is_believed_however_far_off_the_money_is():
 
 
 def test_a_bot_holds_no_key():
-    bench = holding(90)
-    for loop in range(3):
-        bench.select(loop, bench.hall)
-        bench.order(loop, "Stop", bench.hall)
+    bench = as_bot(holding(90))
     assert press(bench, 10, 10) == ["CLIENT_CHECKED", "AFFORDABLE"]
 
 
@@ -88,6 +85,14 @@ def test_a_building_is_trusted_unless_it_is_a_repeat_because_placing_it_takes_ti
     press(bench, 10)
     bench.order(11, "BuildPylon", bench.workers[0], target=(30, 30), repeat=repeat)
     assert bench.reasons[-1] == reason
+
+
+@pytest.mark.parametrize(("minerals", "reason"), [(150, "AFFORDABLE"), (50, "UNAFFORDABLE")])
+def test_a_bot_needs_no_time_to_place_a_building(minerals, reason):
+    bench = as_bot(holding(minerals))
+    press(bench, 10)
+    bench.order(10, "BuildPylon", bench.workers[0], target=(30, 30))
+    assert bench.reasons == ["CLIENT_CHECKED", reason]
 
 
 def test_an_add_on_is_judged_by_its_price():

@@ -180,6 +180,14 @@ def counting(race, **options):
     return exact(race, **_at_rate(MINUTE) | {"near_field_gain": 0, "opening_trip_loops": 100} | options)
 
 
+def as_bot(bench):
+    """Selects and orders in one loop often enough to be taken for a bot."""
+    for loop in range(3):
+        bench.select(loop, bench.hall)
+        bench.order(loop, "Stop", bench.hall)
+    return bench
+
+
 def miners(bench, *loops):
     """For a `counting` bench, how many are on minerals at each loop."""
     return [bench.income(loop, 1)[0] for loop in loops]

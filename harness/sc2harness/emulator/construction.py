@@ -27,6 +27,11 @@ class Construction:
         free = [w for w in workers if not (w.constructing or (w.task and w.task.builds))]
         return min(free or workers, key=lambda w: (w.in_gas, distance(self._workers.position(w), place)))
 
+    def _is_taken(self, place: Place) -> bool:
+        """Unknown before patch 2.1, when the tracker may round a neighbour onto this place."""
+        standing = (building for building in self._world.buildings.values() if not building.flying)
+        return self._world.position_step == 1 and any(distance(other, place) < 1 for other in standing)
+
     def _geyser(self, building: Building) -> Site | None:
         return self._mining.site_at(building) if building.unit_type in GAS_BUILDINGS else None
 
@@ -37,8 +42,7 @@ class Construction:
         price = world.price_of(order.product)
 
         def grant() -> bool:
-            taken = any(distance(b, target) < 1 for b in world.buildings.values() if not b.flying)
-            if taken or (order.queued and self._plans_at(target)):
+            if self._is_taken(target) or (order.queued and self._plans_at(target)):
                 return False
             task, worker = Task(target, builds=order.product, paid=True), self._nearest(selected, target)
             self._workers.give(worker, task, order.queued)

@@ -41,12 +41,6 @@ def _active_family(selected: list[Building], order: Order) -> str | None:
     return family(tabs[order.subgroup]) if known else None
 
 
-def _clicked(building: Building) -> Job:
-    """A replay does not tell a clicked item's place. Players click to get something else out of the way."""
-    last = building.queue[-1]
-    return next((job for job in reversed(building.queue) if job.product != last.product), last)
-
-
 class Production:
     def __init__(self, world: World, on_birth: Callable[[str, Building], None]) -> None:
         self._world, self._on_birth = world, on_birth
@@ -144,9 +138,16 @@ class Production:
         busy = [b for b in selected if active in (b.family, None) and b.queue and b.queue[-1].kind in kinds]
         if busy:
             building = max(busy, key=lambda b: (self._wait(b, b.queue[:-1]), b.unit_tag))
-            job = _clicked(building) if order.name == "CancelSlot" else building.queue[-1]
+            job = self._clicked(building) if order.name == "CancelSlot" else building.queue[-1]
             job.cancelled = True
             self.drop(building, job)
+
+    def _clicked(self, building: Building) -> Job:
+        """A replay does not tell which was clicked. Players click to get something else out of the way."""
+        last = building.queue[-1]
+        job = next((job for job in reversed(building.queue) if job.product != last.product), last)
+        precious = job.kind == "research" and job.loops_left < self._world.loops_of(job.order) / 2
+        return last if precious else job
 
     def find(self, order: Order) -> tuple[Building, Job] | None:
         """The order's item, while it is in a queue."""

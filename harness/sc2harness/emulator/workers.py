@@ -74,6 +74,7 @@ class Worker:
 class Workers:
     def __init__(self, world: World, mining: Mining, setup: Setup) -> None:
         self._world, self._mining = world, mining
+        self._saved_loops = world.rules.get(f"quick_turn_loops.{setup.race}", world.rules["quick_turn_loops"])
         self._by_tag: dict[int, Worker] = {}
         self.untagged: list[Worker] = []
         self.used_up: list[Worker] = []
@@ -189,8 +190,9 @@ class Workers:
         now = self._world.agenda.now
         if now - worker.turned_at >= _TURN_LOOPS and site.gas_left is None and site.workers:
             worker.turned_at = now
-            saved_loops = self._world.rules["quick_turn_loops"]
-            self._world.bank.minerals.granted += self._mining.gathered(site) / site.workers * saved_loops
+            self._world.bank.minerals.granted += (
+                self._mining.gathered(site) / site.workers * self._saved_loops
+            )
 
     def abandon(self, task: Task) -> None:
         """The game gives back the price of a building that will now never be started."""

@@ -13,7 +13,7 @@ from sc2harness.errors import EmulatorError
 from sc2harness.model import Tags, TargetPoint, TargetUnit, position_step
 from sc2harness.orders import Order
 from sc2harness.tables.model import Kind
-from sc2harness.unit_types import COUNTED, TOWN_HALLS, base_type, family, is_building
+from sc2harness.unit_types import COUNTED, DEPOTS, TOWN_HALLS, base_type, family, is_building
 
 _UNKNOWN_PRICE = (0, 0)
 """What no table prices is free, and so shows as a bank error."""
@@ -161,7 +161,7 @@ class World:
         depot = self.rules["supply_per_depot"]
         total = 0.0
         for building in self.buildings.values():
-            if building.finished and building.family in ("SupplyDepot", "Pylon"):
+            if building.finished and building.family in DEPOTS:
                 total += depot + building.extra_supply
             elif building.finished and building.family in TOWN_HALLS:
                 # A Zerg player's starting cap includes the Overlord.

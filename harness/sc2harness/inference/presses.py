@@ -1,8 +1,8 @@
-"""What a human's key presses show of the real bank.
+"""What a player's presses show of the real bank.
 
 The client checks each press against the bank that it sees. One that it sends is a sign that the money
 was there. One that it withholds still uses up a number, and is a sign that the money was not, unless
-something else stood in its way.
+something else stood in its way. Of a bot's presses, only the timing of its purchases is read.
 """
 
 from sc2harness.emulator.bank import Price
@@ -13,6 +13,7 @@ from sc2harness.inference.client import Client
 from sc2harness.inference.estimate import Estimate
 from sc2harness.inference.referee import Referee
 from sc2harness.orders import Order
+from sc2harness.unit_types import DEPOTS
 
 _BARRED_AFTERWARDS = ("warp_in", "research", "building_morph")
 """A further press for these is withheld about as often with the money as without."""
@@ -44,7 +45,11 @@ class Presses:
         price = world.price_of(ability.product) if ability and ability.product else None
         previous, explained = self._repeatable, self._barred
         self._repeatable, self._barred = None, False
-        if not (price or order.withheld) or self._client.lockstep:
+        if not (price or order.withheld):
+            return
+        if self._client.lockstep:
+            if price:
+                self._bought(order, price, world.rules["spare_falloff.bot"])
             return
         bank, rules, referee = self._bank, world.rules, self._referee
         if price and bank.rules_out(price):
@@ -67,9 +72,7 @@ class Presses:
         if price:
             if (unchecked := referee.chance_unchecked(order)) < 1:
                 bank.weigh(price, 1 / unchecked)
-            # A Zerg may have waited for larvae, and not for money.
-            if order.loop - referee.last_taken > rules["burst_loops"] and not isinstance(self._race, Zerg):
-                self._bought(price)
+            self._bought(order, price, rules["spare_falloff"])
 
     def _only_money_lacked(self, order: Order) -> bool:
         """Presses are also withheld at the limit of supply, at full queues, and for want of larvae."""
@@ -79,11 +82,15 @@ class Presses:
         below_limit = self._world.supply_used + rules["near_max_supply"] < rules["max_supply"]
         return below_limit and self._production.free_places(order) > rules["queue_doubt"]
 
-    def _bought(self, price: Price) -> None:
+    def _bought(self, order: Order, price: Price, falloff: float) -> None:
         """Players buy soon after they can. Without this, signs of money would only ever raise the bank."""
         minerals, rules, now = self._bank.minerals, self._world.rules, self._world.agenda.now
-        spare, gas = max(0, minerals.account.balance(now) - price[0]), self._bank.gas.account
+        if order.loop - self._referee.last_taken <= rules["burst_loops"]:
+            return
+        if isinstance(self._race, Zerg) or order.product in DEPOTS:
+            return  # A Zerg may have waited for larvae, and a depot waits until supply runs low.
+        spare, gas = max(0, minerals.spare(now, price[0], 0)), self._bank.gas.account
         spare_gas = max(0, gas.balance(now) - price[1])
         if price[1] and spare_gas * minerals.account.per_loop < spare * gas.per_loop:
             return  # It was the gas that the player waited for.
-        minerals.correct(now, -minerals.variance * rules["spare_falloff"] / (rules["usual_spare"] + spare))
+        minerals.correct(now, -minerals.variance * falloff / (rules["usual_spare"] + spare))

@@ -92,8 +92,8 @@ class Referee:
         Our bank is an estimate, so a second tap gets some slack. A held key runs until it fails.
         """
         order, world = request.order, self._world
-        if order.ability and order.ability.kind == "build" and not order.repeat:
-            return True  # Choosing a place takes longer than any delay.
+        if order.ability and order.ability.kind == "build" and not (order.repeat or self._client.lockstep):
+            return True  # Choosing a place takes a human longer than any delay.
         tapped = order.loop - self.last_taken >= self._rules["tap_loops"]
         held = order.repeat and not tapped and not self._client.lockstep
         return (
