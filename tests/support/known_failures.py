@@ -3,6 +3,5 @@
 KNOWN_FAILURES = {
     "odd/beta-37164": ("replay.game.events", "no schema was published for this build"),
     "odd/resumed-no-tracker": ("patch 2.0.3 is too old", "it is older than the oldest schema"),
-    "odd/terran-surplus": ("player 2: unit_error", "extra SCVs mine, and so pay for more of them"),
     "odd/wings-of-liberty": ("patch 1.5.2 is too old", "it is older than the oldest schema"),
 }

@@ -90,7 +90,9 @@ def test_the_tuning_half():
 
 def test_bot_games():
     players = by_race(validated("aiarena/*"))
-    assert max(fmean(player.unit_error.mean for player in players[race]) for race in RACES) <= 1
+    assert max(fmean(player.unit_error.mean for player in players[race]) for race in RACES) <= 0.2
+    assert max(median(player.mineral_error.mean for player in players[race]) for race in RACES) <= 80
+    assert fmean(player.births_matched for player in players["Terran"]) >= 0.96
 
 
 def test_ordinary_players():
