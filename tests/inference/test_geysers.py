@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.emulation import counting
+from tests.support.emulation import as_bot, counting
 
 GEYSER, NEAR, FAR = (50, 57), (43, 50), (90, 90)
 
@@ -48,8 +48,5 @@ def test_one_that_was_selected_is_moved_too_unless_it_was_ordered_there(ordered,
 
 
 def test_a_bot_may_leave_it_there():
-    bench = crowded()
-    for loop in (10, 20, 30):
-        bench.select(loop, bench.hall)
-        bench.order(loop, "Stop", bench.hall)
+    bench = as_bot(crowded())
     assert bench.income(700, 1) == (0, 3)

@@ -110,21 +110,19 @@ def test_a_purchase_that_waited_for_gas_says_nothing_of_the_minerals(spare_gas, 
     assert (before - 50 - bench.bank()[0] > 0.01) == lowered
 
 
-@pytest.mark.parametrize(
-    ("race", "worker", "lowered"), [("Protoss", "Probe", True), ("Zerg", "Drone", False)]
-)
-def test_a_purchase_after_a_pause_lowers_the_bank_unless_it_may_have_waited_for_larvae(race, worker, lowered):
-    bench = Bench(race)
-    before = bench.bank(1000)[0]
-    bench.order(1000, f"Train{worker}", *(bench.larvae or [bench.hall]))
-    assert (before - 50 - bench.bank()[0] > 0.01) == lowered
-
-
 def pull(bench, name, price, *selection, **order):
     """By how much more than its price a purchase after a pause lowers the bank."""
     before = bench.bank(1000)[0]
     bench.order(1000, name, *selection, **order)
     return before - price - bench.bank()[0]
+
+
+@pytest.mark.parametrize(
+    ("race", "worker", "lowered"), [("Protoss", "Probe", True), ("Zerg", "Drone", False)]
+)
+def test_a_purchase_after_a_pause_lowers_the_bank_unless_it_may_have_waited_for_larvae(race, worker, lowered):
+    bench = Bench(race)
+    assert (pull(bench, f"Train{worker}", 50, *(bench.larvae or [bench.hall])) > 0.01) == lowered
 
 
 @pytest.mark.parametrize(("race", "depot"), [("Terran", "SupplyDepot"), ("Protoss", "Pylon")])

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 from sc2harness.emulator.protocol import Setup
 from sc2harness.model import Race
-from sc2harness.unit_types import base_type
+from sc2harness.unit_types import DEPOTS, base_type
 
 _RULES = {
     ("chrono", "speed"): "chrono_speed",
@@ -16,7 +16,7 @@ _RULES = {
     ("mule", "minerals"): "mule_minerals",
     ("inject", "larvae"): "inject_larvae",
     ("inject", "time"): "inject_loops",
-    **{("supply_cap", name): "supply_per_depot" for name in ("SupplyDepot", "Pylon", "Overlord")},
+    **{("supply_cap", name): "supply_per_depot" for name in (*DEPOTS, "Overlord")},
     **{("supply_cap", name): f"starting_supply_cap.{name}" for name in ("CommandCenter", "Nexus")},
 }
 

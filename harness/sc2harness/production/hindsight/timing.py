@@ -18,7 +18,7 @@ from sc2harness.production.hindsight.side import Side, between
 from sc2harness.production.rows import Work
 from sc2harness.tables.model import Ability, order_name
 from sc2harness.truth import Unit
-from sc2harness.unit_types import ADD_ONS, COUNTED, TOWN_HALLS, base_type, family, is_building
+from sc2harness.unit_types import ADD_ONS, COUNTED, DEPOTS, TOWN_HALLS, base_type, family, is_building
 
 _TRAINERS = {
     "CommandCenter": "SCV",
@@ -90,7 +90,7 @@ class Timing:
         room = [loop for loop, _ in side.supply_freed] + [press.loop for press in cancels]
         room += [press.loop + _DROP_LOOPS for press in side.named("SupplyDrop")]
         for work in visible:
-            if work.end and (work.product in (*TOWN_HALLS, "SupplyDepot", "Pylon", "Overlord")):
+            if work.end and (work.product in (*TOWN_HALLS, *DEPOTS, "Overlord")):
                 room.append(work.end)
             if work.start and work.kind == "build" and side.player.race == "Zerg":
                 room.append(work.start)
