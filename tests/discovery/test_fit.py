@@ -169,3 +169,17 @@ def test_lacking_links_are_found_in_a_real_game():
 def test_co_op_orders_are_named_only_for_what_they_made():
     names = {order.name for order in named_orders(load(public("odd/coop-revive.SC2Replay")))}
     assert "TrainHydralisk" in names and not {"WarpInStalker", "WarpInZealot"} & names
+
+
+@pytest.mark.corpus
+@pytest.mark.parametrize(
+    ("name", "caster"),
+    [
+        ("pro/76811-a93fe646", "StarportTechLab"),
+        ("pro/76811-ee09d046", "StarportTechLab"),
+        ("patches/95299-bfc00a30", "FusionCore"),
+    ],
+)
+def test_a_research_that_moved_to_another_building_is_named_at_either(name, caster):
+    orders = named_orders(load(public(f"{name}.SC2Replay")))
+    assert {o.ability.caster for o in orders if o.product == "LiberatorAGRangeUpgrade"} == {caster}
