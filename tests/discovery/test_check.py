@@ -6,8 +6,9 @@ import pytest
 
 from sc2harness import load
 from sc2harness.discovery.compare import differences
-from sc2harness.discovery.derive import _Layout, _measurements, _settled, derive
+from sc2harness.discovery.derive import _measurements, _settled, derive
 from sc2harness.discovery.evidence import Evidence, gather
+from sc2harness.discovery.layouts import Layout
 from sc2harness.discovery.ledger import hidden_gas
 from sc2harness.model import PlayerStats
 from sc2harness.tables import load_tables
@@ -89,7 +90,7 @@ def written(**spent):
     abilities = {(1, n): Ability(1, n, f"Research{name}", "research", name) for n, name in enumerate(spent)}
     return {
         m.subject: m.values[0]
-        for m in _settled(_measurements(_Layout({93333: evidence}, abilities=abilities)), abilities)
+        for m in _settled(_measurements(Layout({93333: evidence}, abilities=abilities)), abilities)
     }
 
 

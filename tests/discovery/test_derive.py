@@ -1,5 +1,7 @@
 import random
+from collections import defaultdict
 from dataclasses import replace
+from datetime import UTC, datetime
 
 import pytest
 
@@ -10,7 +12,7 @@ from sc2harness.discovery.evidence import Evidence, gather, gather_from
 from sc2harness.tables import load_tables, table_files
 from sc2harness.tables.files import table_text
 from tests.support.broken import with_links
-from tests.support.corpus import SCRIPTED, public_files
+from tests.support.corpus import SCRIPTED, public, public_files
 
 
 def scripted():
@@ -44,10 +46,50 @@ def test_games_of_one_build_with_different_links_get_a_table_each():
     assert [(table.name, table.games) for table, _ in derived] == [("75689", 3), ("75689.2", 3)]
 
 
+@pytest.mark.parametrize(("day", "games"), [(2, [2, 1]), (27, [1, 2])])
+def test_a_game_that_fits_two_tables_joins_the_one_of_its_time(day, games):
+    def played(name, day, nexus=175):
+        game = with_links(load(SCRIPTED / name), lambda link: nexus if link == 175 else link)
+        return gather(replace(game, played_at=datetime(2025, 1, day, tzinfo=UTC)))
+
+    protoss = "terran-protoss.SC2Replay"
+    evidence = [played("zerg-terran.SC2Replay.json", day), played(protoss, 1), played(protoss, 28, nexus=900)]
+    assert [table.games for table, _ in derive(evidence, None)] == games
+
+
+@pytest.mark.corpus
+def test_a_building_that_has_flown_is_credited_with_its_units_where_the_tracker_names_no_creator():
+    ((table, _),) = derive([gather(load(public("patches/38215-76ce6bfa.SC2Replay")))], load_tables())
+    hellion = table.abilities[152, 5]
+    assert (hellion.product, hellion.loops, hellion.support, hellion.contradictions) == ("Hellion", 480, 6, 0)
+
+
 def test_a_neighbour_names_what_the_games_never_used_at_its_shifted_link():
     games = [replace(with_links(game, lambda link: link + 3), base_build=75700) for game in scripted()]
     ((table, _),) = derive(map(gather, games), load_tables())
     assert (table.abilities[176, 0].product, table.abilities[176, 0].known_by) == ("Phoenix", "build 75689")
+
+
+def test_a_name_that_was_lined_up_wrongly_gives_way_to_the_games():
+    """Too few Zealots are made for their link to be found before the neighbour is asked."""
+    shipped = next(table for table in load_tables() if 75689 in table.base_builds)
+    abilities = dict(shipped.abilities)
+    abilities[173, 20] = replace(abilities.pop((172, 0)), link=173, index=20)
+    games = [gather(load(SCRIPTED / "terran-protoss.SC2Replay"))]
+    ((table, _),) = derive(games, [replace(shipped, abilities=abilities)])
+    assert [a.pair for a in table.abilities.values() if a.name == "TrainZealot"] == [(172, 0)]
+
+
+@pytest.mark.parametrize("table", load_tables(), ids=lambda table: table.name)
+def test_a_shipped_table_has_all_levels_of_an_upgrade_side_by_side(table):
+    lines = defaultdict(dict)
+    for pair, product in products(table).items():
+        if product[:-1].endswith("Level"):
+            lines[product[:-1]][int(product[-1])] = pair
+    assert lines
+    for levels in lines.values():
+        link, index = levels[1]
+        assert levels == {1: (link, index), 2: (link, index + 1), 3: (link, index + 2)}
 
 
 @pytest.mark.corpus

@@ -136,6 +136,19 @@ def test_a_product_that_the_table_lacks_is_found_in_the_game(game, name):
     assert choice.fault is None and f"lacks {lost.link}/{lost.index} ({name}), found in" in choice.note
 
 
+@pytest.mark.parametrize(
+    ("known_by", "commands", "found"), [("build 80188", 0, True), ("build 80188", 1, False), (None, 0, False)]
+)
+def test_an_entry_gives_way_to_the_game_only_if_it_was_lined_up_and_never_used(
+    game, known_by, commands, found
+):
+    (zealot,) = (a for a in shipped(75689).abilities.values() if a.name == "TrainZealot")
+    table = without(shipped(75689), "TrainZealot")
+    table.abilities[999, 0] = replace(zealot, link=999, known_by=known_by, commands=commands)
+    choice = chosen(game, table)
+    assert (zealot.pair in choice.abilities, choice.fault is None) == (found, found)
+
+
 def test_a_product_with_two_possible_links_is_the_fault_of_the_table(game):
     zealots = [e for e in game.game_events if isinstance(e, Command) and e.link == 172]
     events = sorted([*game.game_events, *(replace(e, link=999) for e in zealots)], key=lambda e: e.loop)
@@ -183,3 +196,16 @@ def test_co_op_orders_are_named_only_for_what_they_made():
 def test_a_research_that_moved_to_another_building_is_named_at_either(name, caster):
     orders = named_orders(load(public(f"{name}.SC2Replay")))
     assert {o.ability.caster for o in orders if o.product == "LiberatorAGRangeUpgrade"} == {caster}
+
+
+@pytest.mark.corpus
+@pytest.mark.parametrize(
+    ("name", "table"),
+    [
+        ("pro/76811-ae96e987", "76811"),  # The other table knows its chrono boost's pair, as a Raven's.
+        ("pro/76811-efe620d7", "76811.2"),  # Only that one names its Swarm Hosts' pair.
+        ("odd/zerg-shortfall", "76811"),  # Both fit, and this one has the build's own balance.
+    ],
+)
+def test_of_two_tables_of_one_build_the_right_one_is_chosen(name, table):
+    assert Game(load(public(f"{name}.SC2Replay"))).choice.table.name == table

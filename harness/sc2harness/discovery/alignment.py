@@ -81,11 +81,6 @@ def _shifts(
     return shifts
 
 
-def _researches(evidence: Evidence, pair: Pair, ability: Ability) -> bool:
-    """A patch can move a research to another building, and leave its old pair in the game's data."""
-    return ability.kind == "research" and (pair, (ability.kind, ability.product)) in evidence.correlations
-
-
 def line_up(
     evidence: Evidence, named: Mapping[Pair, Ability], theirs: Mapping[Pair, Ability], base_build: int
 ) -> Iterator[Ability]:
@@ -104,8 +99,6 @@ def line_up(
             continue
         pair = ability.link + shift, ability.index
         usage = evidence.usages.get(pair)
-        wanted = missing[ability.identity] and (
-            ability.name not in made or _researches(evidence, pair, ability)
-        )
+        wanted = missing[ability.identity] and ability.name not in made
         if wanted and pair not in named and (usage is None or _agrees(usage, ability)):
             yield replace(ability, link=pair[0], loops=None, known_by=f"build {base_build}")

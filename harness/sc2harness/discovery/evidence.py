@@ -41,6 +41,8 @@ class Evidence:
     research: Counter[Spending] = field(default_factory=Counter)
     supply: Counter[ledger.Window] = field(default_factory=Counter)
     rules: Counter[tuple[str, float]] = field(default_factory=Counter)
+    day: int | None = None
+    """Of a single game, as an ordinal."""
 
     def add(self, other: "Evidence") -> None:
         """Take in `other`, which stays as it is."""
@@ -139,6 +141,7 @@ def gather(replay: Replay) -> Evidence:
         correlations=correlate(orders, effects, truth, slack),
         durations=Counter(((e.kind, e.product), e.duration) for e in effects if e.duration),
         unit_links=read_unit_links(game.steps, truth),
+        day=replay.played_at.toordinal() if replay.played_at else None,
     )
     evidence.research.update(_research_spending(grouped, evidence, truth))
     train_times = _train_times(evidence.correlations)

@@ -29,16 +29,15 @@ def _lags(evidence: Evidence, abilities: Mapping[Pair, Ability]) -> Iterator[Fou
 
     Lags of other lengths come from waiting in a queue, or from a boost.
     """
-    tallies: dict[tuple[str, str], Counter[int]] = defaultdict(Counter)
     for pair, ability in abilities.items():
         found = evidence.correlations.get((pair, (ability.kind, ability.product or "")))
         if found and ability.name and ability.kind in DELAYED:
-            tallies[ability.name, ability.kind].update(found.plain_lags)
-    for (name, kind), tally in tallies.items():
-        lags = [(votes, -lag) for lag, votes in tally.items() if whole_seconds(lag, kind)]
-        if lags and max(lags)[0] * 2 >= max(tally.values()):
-            votes, lag = max(lags)
-            yield "loops", name, (-lag,), votes
+            lags = [
+                (votes, -lag) for lag, votes in found.plain_lags.items() if whole_seconds(lag, ability.kind)
+            ]
+            if lags and max(lags)[0] * 2 >= max(found.plain_lags.values()):
+                votes, lag = max(lags)
+                yield "loops", ability.name, (-lag,), votes
 
 
 def _durations(evidence: Evidence) -> Iterator[Found]:
@@ -59,17 +58,17 @@ def _durations(evidence: Evidence) -> Iterator[Found]:
 
 def _research_prices(evidence: Evidence, abilities: Mapping[Pair, Ability]) -> Iterator[Found]:
     """Upgrades cost as many minerals as gas, and gas is by far the less noisy of the two."""
-    upgrades = {pair: a.product for pair, a in abilities.items() if a.kind == "research" and a.product}
-    spent: dict[str, list[int]] = defaultdict(list)
+    spent: dict[Pair, list[int]] = defaultdict(list)
     for (pairs, gas), seen in evidence.research.items():
-        researched = [upgrades[pair] for pair in pairs if pair in upgrades]
+        researched = [pair for pair in pairs if pair in abilities and abilities[pair].kind == "research"]
         if len(researched) == 1:
             spent[researched[0]] += [gas] * seen
-    for upgrade, amounts in spent.items():
-        price = median_low(amounts)
-        votes = amounts.count(price)
-        if price in _UPGRADE_PRICES and votes * 2 > len(amounts):
-            yield "price", upgrade, (price, price), votes
+    for pair, ability in abilities.items():
+        if ability.kind == "research" and ability.product and spent[pair]:
+            price = median_low(spent[pair])
+            votes = spent[pair].count(price)
+            if price in _UPGRADE_PRICES and votes * 2 > len(spent[pair]):
+                yield "price", ability.product, (price, price), votes
 
 
 def _could_be_paid(price: Values) -> bool:

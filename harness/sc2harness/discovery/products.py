@@ -1,7 +1,7 @@
 """Names the pairs whose effect shows in the tracker: production, research and changes of mode."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from typing import cast
@@ -18,6 +18,7 @@ GAME_SECOND = 16
 
 _KNOWN_BY = {"larva": "egg", "warp_in": "place", "build": "place", "add_on": "place"}
 _BUILDERS = (*WORKERS, "Queen", "CreepTumor", "NydusNetwork")
+_LEVELS = (1, 2, 3)
 _LEAD = 1.2
 _POSSIBLE = 1e-6
 """The score of a pair that is unlikely to be the cause, but could be."""
@@ -137,6 +138,18 @@ def _torn(evidence: Evidence, pair: Pair, outcome: Outcome, scores: dict[Outcome
         return False
     others = (rivals.get(pair, 0) for other, rivals in scores.items() if other != outcome)
     return any(score * _LEAD > scores[outcome][pair] for score in others)
+
+
+def infer_levels(found: Sequence[Ability]) -> list[Ability]:
+    """The other levels of each upgrade that was found. They are neighbouring indexes of one link."""
+    levels = []
+    for ability in found:
+        line, _, level = (ability.product or "").rpartition("Level")
+        if line and level.isdigit() and (first := ability.index - int(level) + 1) >= 0:
+            for index, product in enumerate((f"{line}Level{n}" for n in _LEVELS), first):
+                name = order_name(ability.kind, product)
+                levels.append(replace(ability, index=index, name=name, product=product, known_by="same link"))
+    return levels
 
 
 def _out_of_line(pair: Pair, outcome: Outcome, named: Mapping[Pair, Ability]) -> bool:

@@ -16,7 +16,8 @@ from sc2harness.orders import Order
 from sc2harness.selections.tracker import Step
 from sc2harness.survey.links import Uses
 from sc2harness.tables import is_shipped
-from sc2harness.tables.model import Ability, Kind, Pair, Table
+from sc2harness.tables.history import patches_of_build, patches_of_table
+from sc2harness.tables.model import Ability, Kind, Pair, Table, is_untried
 from sc2harness.truth import Truth
 
 LEAST_FIT = 0.8
@@ -107,7 +108,7 @@ class _Game:
         lacking = self.lacking(abilities)
         if not lacking or len(lacking) * 2 >= len(self.made):
             return []
-        listed = {(ability.kind, ability.product) for ability in abilities.values()}
+        listed = {(a.kind, a.product) for a in abilities.values() if not is_untried(a)}
         unseen = {product: effects for product, effects in lacking.items() if product not in listed}
         named = {pair for pair, ability in abilities.items() if ability.name}
         return list(recover(unseen, {p: o for p, o in self.grouped.items() if p not in named}, self.truth))
@@ -120,9 +121,9 @@ class _Game:
         return sorted(pair for pair, entry in doubted.items() if (entry.kind, entry.product) not in made)
 
     def misses(self, table: Table) -> int:
-        """Counts the pairs in use that the table has never seen, and far more those that it names wrongly."""
-        unseen = self.usages.keys() - table.abilities.keys()
-        return len(unseen) + _WRONG_NAME * len(self.contradicted(table))
+        """Counts the pairs in use that the table does not name, and far more those that it names wrongly."""
+        named = sum(table.abilities[pair].name is not None for pair in self.usages.keys() & table.abilities)
+        return len(self.usages) - named + _WRONG_NAME * len(self.contradicted(table))
 
     def same_units(self, table: Table) -> bool:
         return all(self.unit_links.get(name, link) == link for link, name in table.unit_links.items())
@@ -154,6 +155,8 @@ def _candidates(game: _Game, replay: Replay, tables: Sequence[Table]) -> list[Ta
             # A richer table has seen more pairs, but the nearest one is likelier to have the right prices.
             game.misses(table) + (0 if table.distance(base_build) == nearest else _NEAREST_CREDIT),
             table.distance(base_build),
+            # Where the links do not tell, a game is likelier to have its build's balance than a map's.
+            patches_of_table(table, base_build) != patches_of_build(base_build),
             -table.games,
         ),
     )

@@ -88,6 +88,12 @@ def _started(unit: Unit, spent: dict[tuple[int, int], list[Unit]]) -> Iterator[E
         yield _at(unit, "spawn", name, loop)
 
 
+def _beside(producer: Unit, unit: Unit, reach: int) -> bool:
+    """The tracker does not say where a building lands, so one that has flown may be anywhere."""
+    flown = any(name.endswith("Flying") and loop < unit.first_loop for loop, name in producer.types)
+    return flown or hypot(producer.x - unit.x, producer.y - unit.y) <= reach
+
+
 def _born(unit: Unit, producers: list[Unit], reach: int) -> Iterator[Effect]:
     loop, name = unit.types[0]
     product = base_type(name)
@@ -100,8 +106,9 @@ def _born(unit: Unit, producers: list[Unit], reach: int) -> Iterator[Effect]:
         if unit.creator_tag:
             yield _at(unit, "train", product, loop, unit.creator_tag)
         else:
-            near = [p.unit_tag for p in producers if hypot(p.x - unit.x, p.y - unit.y) <= reach]
-            yield _at(unit, "train", product, loop, *near)
+            yield _at(
+                unit, "train", product, loop, *(p.unit_tag for p in producers if _beside(p, unit, reach))
+            )
 
 
 def read_effects(truth: Truth, slack: int = 0) -> list[Effect]:

@@ -69,6 +69,16 @@ class Ability:
         return self.name, None if self.product else self.caster, self.index
 
 
+def is_lent(ability: Ability) -> bool:
+    """Whether its name comes from lining the links up with another build's."""
+    return (ability.known_by or "").startswith("build ")
+
+
+def is_untried(ability: Ability) -> bool:
+    """A product that was lent to a pair which no game has used. A game that shows another pair is right."""
+    return bool(ability.product) and is_lent(ability) and not ability.commands
+
+
 @dataclass(frozen=True, slots=True)
 class Measurement:
     """A constant as the games of some builds show it. A price has two values, minerals and gas."""
