@@ -56,6 +56,11 @@ class Unit:
         return self.first_loop <= loop and (self.died_loop is None or loop < self.died_loop)
 
 
+def has_flown(building: Unit, before: int) -> bool:
+    """Then its place is unknown, because the tracker does not say where a building lands."""
+    return any(name.endswith("Flying") for loop, name in building.types if loop < before)
+
+
 @dataclass(slots=True)
 class Truth:
     """Units, upgrades and resources at any loop. A state includes the events of its own loop."""

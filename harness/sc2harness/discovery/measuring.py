@@ -8,7 +8,7 @@ from typing import TypeAlias
 from sc2harness.discovery import ledger
 from sc2harness.discovery.correlation import DELAYED
 from sc2harness.discovery.evidence import Evidence
-from sc2harness.discovery.products import outcome_name, whole_seconds
+from sc2harness.discovery.products import outcome_name, split_level, whole_seconds
 from sc2harness.tables.model import Ability, Key, Measurement, Pair, Quantity, Values
 
 Found: TypeAlias = tuple[Quantity, str, tuple[float, ...], int]
@@ -103,8 +103,8 @@ def has_enough_votes(found: Measurement, abilities: Mapping[Pair, Ability]) -> b
 
 def out_of_order(found: Measurement, others: Mapping[Key, Values]) -> bool:
     """Whether this level of an upgrade breaks the rule that each is dearer and slower than the last."""
-    line, _, level = found.subject.rpartition("Level")
-    if not line or not level.isdigit():
+    line, level = split_level(found.subject)
+    if not level:
         return False
-    below, above = (others.get((found.quantity, f"{line}Level{int(level) + step}")) for step in (-1, 1))
+    below, above = (others.get((found.quantity, f"{line}{level + step}")) for step in (-1, 1))
     return bool(below and below >= found.values) or bool(above and above <= found.values)

@@ -140,13 +140,19 @@ def _torn(evidence: Evidence, pair: Pair, outcome: Outcome, scores: dict[Outcome
     return any(score * _LEAD > scores[outcome][pair] for score in others)
 
 
+def split_level(upgrade: str) -> tuple[str, int]:
+    """Its name without the number, and the number. That is 0 for an upgrade without levels."""
+    line, word, level = upgrade.rpartition("Level")
+    return (line + word, int(level)) if line and level.isdigit() else (upgrade, 0)
+
+
 def infer_levels(found: Sequence[Ability]) -> list[Ability]:
     """The other levels of each upgrade that was found. They are neighbouring indexes of one link."""
     levels = []
     for ability in found:
-        line, _, level = (ability.product or "").rpartition("Level")
-        if line and level.isdigit() and (first := ability.index - int(level) + 1) >= 0:
-            for index, product in enumerate((f"{line}Level{n}" for n in _LEVELS), first):
+        line, level = split_level(ability.product or "")
+        if level and (first := ability.index - level + 1) >= 0:
+            for index, product in enumerate((f"{line}{n}" for n in _LEVELS), first):
                 name = order_name(ability.kind, product)
                 levels.append(replace(ability, index=index, name=name, product=product, known_by="same link"))
     return levels
@@ -154,13 +160,13 @@ def infer_levels(found: Sequence[Ability]) -> list[Ability]:
 
 def _out_of_line(pair: Pair, outcome: Outcome, named: Mapping[Pair, Ability]) -> bool:
     """The levels of an upgrade are neighbouring indexes of one link."""
-    line, _, level = outcome[1].rpartition("Level")
-    if not line or not level.isdigit():
+    line, level = split_level(outcome[1])
+    if not level:
         return False
     return any(
-        pair != (known.link, known.index + int(level) - int(known.product[-1]))
+        pair != (known.link, known.index + level - int(known.product[-1]))
         for known in named.values()
-        if known.product and known.product[:-1] == f"{line}Level"
+        if known.product and known.product[:-1] == line
     )
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from math import hypot
 
-from sc2harness.truth import Truth, Unit
+from sc2harness.truth import Truth, Unit, has_flown
 from sc2harness.unit_types import ADD_ONS, COCOONS, COUNTED, base_type, family, is_building
 
 _NEAR_CELLS = 5
@@ -89,9 +89,7 @@ def _started(unit: Unit, spent: dict[tuple[int, int], list[Unit]]) -> Iterator[E
 
 
 def _beside(producer: Unit, unit: Unit, reach: int) -> bool:
-    """The tracker does not say where a building lands, so one that has flown may be anywhere."""
-    flown = any(name.endswith("Flying") and loop < unit.first_loop for loop, name in producer.types)
-    return flown or hypot(producer.x - unit.x, producer.y - unit.y) <= reach
+    return has_flown(producer, unit.first_loop) or hypot(producer.x - unit.x, producer.y - unit.y) <= reach
 
 
 def _born(unit: Unit, producers: list[Unit], reach: int) -> Iterator[Effect]:

@@ -17,7 +17,7 @@ from sc2harness.production.hindsight.boosts import Boost, Boosts
 from sc2harness.production.hindsight.side import Side, between
 from sc2harness.production.rows import Work
 from sc2harness.tables.model import Ability, order_name
-from sc2harness.truth import Unit
+from sc2harness.truth import Unit, has_flown
 from sc2harness.unit_types import ADD_ONS, COUNTED, DEPOTS, TOWN_HALLS, base_type, family, is_building
 
 _TRAINERS = {
@@ -152,11 +152,7 @@ class Timing:
             )
         (x, y), trainer = work.place, _TRAINED_IN[base_type(work.product)]
         able = sorted(
-            (
-                hypot(unit.x - x, unit.y - y),
-                tag,
-                any(name.endswith("Flying") for at, name in unit.types if at < end),
-            )
+            (hypot(unit.x - x, unit.y - y), tag, has_flown(unit, end))
             for tag, unit in side.buildings.items()
             if unit.alive_at(end - 1)
             and (unit.finished_loop or 0) < end
