@@ -16,6 +16,7 @@ from sc2harness.emulator import Emulation
 from sc2harness.emulator.external import CommandEmulator
 from sc2harness.game import Game
 from tests.support.corpus import REPLAYS, SCRIPTED, public_files
+from tests.support.script import Script
 
 EXAMPLE = REPLAYS.parent / "examples" / "stepped_protoss.js"
 
@@ -109,6 +110,16 @@ def test_an_allys_gift_is_no_income():
     after = prepare(Game(replace(replay, trades=[gift])), Options())[1]
     assert after.stretches == [stretch for stretch in before.stretches if stretch.start > gift.loop] != []
     assert after.case.background == before.case.background
+
+
+def test_no_interceptor_is_replaced_while_a_price_is_tried():
+    script = Script()
+    protoss = script.player("Protoss")
+    protoss.select(10, protoss.town_hall)
+    protoss.train(12, "Probe")
+    before = prepare(Game(script.replay(660)), Options())[0]
+    protoss.death(50, protoss.birth(30, "Interceptor"))
+    assert prepare(Game(script.replay(660)), Options())[0].case.background == before.case.background != []
 
 
 def test_wrong_supply_provided_is_named():

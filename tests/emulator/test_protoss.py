@@ -1,5 +1,6 @@
 import pytest
 
+from sc2harness.emulator.protocol import InterceptorLost, UnitGained
 from tests.support.emulation import exact, rich
 
 
@@ -115,3 +116,42 @@ def test_without_a_carrier_no_interceptor_is_paid_for():
     bench, birth = new_carrier(76811)
     bench.lose(birth + 1, bench.new("Carrier"))
     assert bench.spent(birth + 2000) == (615, 400)
+
+
+def full_carriers(count):
+    """On a patch where an Interceptor costs 15 and takes 192 loops."""
+    bench = exact("Protoss", base_build=76811)
+    carriers = [bench.new("Carrier") for _ in range(count)]
+    bench.at(0, *(UnitGained(0, tag, "Carrier") for tag in carriers))
+    return bench, carriers
+
+
+def lose_interceptors(bench, loop, count):
+    bench.at(loop, *[InterceptorLost(loop)] * count)
+
+
+@pytest.mark.parametrize(("carriers", "paid"), [(1, [15, 15, 30, 45]), (2, [30, 30, 45, 45])])
+def test_each_carrier_replaces_one_lost_interceptor_at_a_time(carriers, paid):
+    bench, _ = full_carriers(carriers)
+    lose_interceptors(bench, 10, 3)
+    assert [bench.spent(loop)[0] for loop in (11, 202, 203, 2000)] == paid
+
+
+@pytest.mark.parametrize("lost_earlier", [0, 6])
+def test_the_places_of_a_lost_carrier_are_not_filled_and_those_of_the_others_still_are(lost_earlier):
+    bench, (carrier, _) = full_carriers(2)
+    lose_interceptors(bench, 10, lost_earlier)
+    begun = bench.spent(20)[0]
+    lose_interceptors(bench, 20, 8 - lost_earlier)
+    bench.lose(20, carrier)
+    assert bench.spent(2000)[0] == begun
+    lose_interceptors(bench, 2000, 1)
+    assert bench.spent(4000)[0] == begun + 15
+
+
+def test_a_later_carrier_does_not_replace_the_interceptors_that_outlived_the_last():
+    bench, _ = full_carriers(0)
+    lose_interceptors(bench, 10, 2)
+    bench.at(20, UnitGained(20, bench.new("Carrier"), "Carrier"))
+    lose_interceptors(bench, 30, 1)
+    assert bench.spent(2000) == (15, 0)

@@ -4,7 +4,7 @@ import pytest
 
 from sc2harness import Options, Tolerance, load, model, validate
 from sc2harness.emulator import Emulation
-from sc2harness.emulator.protocol import Finished, State
+from sc2harness.emulator.protocol import Finished, InterceptorLost, State
 from sc2harness.game import Game
 from sc2harness.truth import read_truth
 from sc2harness.unit_types import COUNTED, base_type
@@ -80,6 +80,14 @@ def test_what_is_counted():
     truth = read_truth(replay().tracker_events)
     assert truth.counted_at(1, 110) == {"Probe": 12, "SiegeTank": 1}
     assert truth.counted_at(1, 200) == {"Probe": 12, "Zealot": 1}
+
+
+def test_an_interceptors_death_is_told_to_its_owner_and_its_birth_to_nobody():
+    script, protoss, replay = one_probe()
+    other = script.player("Protoss")
+    protoss.death(50, protoss.birth(30, "Interceptor"))
+    other.death(60, other.birth(30, "Interceptor"))
+    assert list(briefing.tracker_news(read_truth(replay().tracker_events), 1)) == [InterceptorLost(50)]
 
 
 def test_a_divergence_says_when_what_and_after_which_orders():

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from sc2harness.emulator.protocol import Input, MoneyTraded, Setup
+from sc2harness.emulator.protocol import Input, InterceptorLost, MoneyTraded, Setup
 from sc2harness.game import Game
 from sc2harness.model import Player
 from sc2harness.orders import Order
@@ -31,7 +31,7 @@ class Case:
     setup: Setup
     until: int
     background: list[Input]
-    """The briefing, less trades and all orders that make or cancel something, or may have lacked energy."""
+    """The briefing, less trades, Interceptors, and orders that make or cancel or may have lacked energy."""
     purchases: list[Purchase]
     """Those that were not given up later."""
     given_up: list[Order]
@@ -62,7 +62,7 @@ def _mules(orders: list[Order], truth: Truth, player_id: int) -> list[Order]:
 
 def _is_background(event: Input) -> bool:
     if not isinstance(event, Order):
-        return not isinstance(event, MoneyTraded)
+        return not isinstance(event, MoneyTraded | InterceptorLost)
     name = event.name or ""
     return not (event.product or name in _COSTLY or name.startswith("Cancel"))
 

@@ -140,6 +140,13 @@ class UnitGained:
 
 
 @dataclass(slots=True)
+class InterceptorLost:
+    """One of the player's Interceptors died, alone or with its Carrier."""
+
+    loop: int
+
+
+@dataclass(slots=True)
 class MoneyTraded:
     """An ally gave the player so much. Below zero, the player gave it to an ally."""
 
@@ -157,6 +164,7 @@ Input: TypeAlias = (
     | BuildingChanged
     | UnitLost
     | UnitGained
+    | InterceptorLost
     | MoneyTraded
     | UnitAppeared
     | UnitChanged

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
+from sc2harness.emulator.hangars import Hangars
 from sc2harness.emulator.placement import nearest_free
 from sc2harness.emulator.protocol import Finished, UnitLost
 from sc2harness.emulator.race import RaceRules
@@ -42,6 +43,7 @@ class Protoss(RaceRules):
         self._phased: set[int] = set()
         """The units that were selected when a Warp Prism was told to put up its field."""
         self._merged = 0
+        self._hangars = Hangars(self.world)
         for building in self.world.buildings.values():
             self.finished(building)
 
@@ -206,14 +208,10 @@ class Protoss(RaceRules):
 
     def trained(self, product: str) -> None:
         if product == "Carrier":
-            self._build_interceptors(round(self.world.rules["interceptors_built"]))
+            self._hangars.carrier_born()
 
-    def _build_interceptors(self, count: int) -> None:
-        """A Carrier fills its hangar without an order, and pays for each Interceptor as it begins."""
-        world = self.world
-        if count and world.units["Carrier"]:
-            world.bank.pay_late(world.price_of("Interceptor"))
-            world.agenda.after(world.rules["interceptor_loops"], partial(self._build_interceptors, count - 1))
+    def interceptor_lost(self) -> None:
+        self._hangars.interceptor_lost()
 
     def finished(self, building: Building) -> None:
         world = self.world
@@ -247,7 +245,9 @@ class Protoss(RaceRules):
             if warping:
                 self._end_warp_in(min(warping, key=lambda unit: distance(unit, event)), not event.killed)
             return True
-        if event.unit_type in _TEMPLARS and not event.killed:
+        if event.unit_type == "Carrier":
+            self._hangars.carrier_lost()
+        elif event.unit_type in _TEMPLARS and not event.killed:
             # How long templars walk before they merge cannot be known, but they die as their Archon appears.
             self._merged += 1
             if self._merged % 2 == 0:

@@ -41,6 +41,9 @@ class RaceRules:
     def trained(self, product: str) -> None:
         pass
 
+    def interceptor_lost(self) -> None:
+        pass
+
     def started(self, building: Building) -> None:
         pass
 

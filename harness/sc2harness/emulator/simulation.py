@@ -43,6 +43,7 @@ class Simulation:
             protocol.BuildingChanged: self._changed,
             protocol.UnitLost: self._lost,
             protocol.UnitGained: self._gained,
+            protocol.InterceptorLost: lambda _: self._race.interceptor_lost(),
             protocol.MoneyTraded: self._traded,
         }
 

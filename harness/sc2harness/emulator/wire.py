@@ -77,6 +77,7 @@ FIELDS: dict[type, tuple[str, ...]] = {
     protocol.BuildingChanged: ("loop", "unit_tag", "unit_type"),
     protocol.UnitLost: ("loop", *_PLACED, "killed", "finished"),
     protocol.UnitGained: ("loop", "unit_tag", "unit_type"),
+    protocol.InterceptorLost: ("loop",),
     protocol.MoneyTraded: ("loop", "minerals", "gas"),
     protocol.UnitAppeared: ("loop", *_PLACED, "player_id", "ready", "creator_tag"),
     protocol.UnitChanged: ("loop", "unit_tag", "unit_type", "player_id", "ready"),

@@ -68,6 +68,8 @@ def _unit_news(unit: Unit, player_id: int) -> Iterator[protocol.Input]:
         # The tracker has a cocoon die as it hatches. That is a birth, which the emulator may not see.
         if name in COUNTED or name == "MULE" or is_building(name) or (name in COCOONS and lost.killed):
             yield lost
+        elif name == "Interceptor":
+            yield protocol.InterceptorLost(lost.loop)
 
 
 def tracker_news(truth: Truth, player_id: int) -> Iterator[protocol.Input]:
