@@ -112,13 +112,16 @@ def test_a_unit_that_dies_unfinished_is_none_of_those_that_are_counted():
 @pytest.mark.parametrize(
     ("buildings", "loops"),
     [
-        ([("Pylon", (107, 100))], SLOW),
-        ([("Pylon", (107.1, 100))], FAST),
+        ([("Pylon", (106.5, 100))], SLOW),
+        ([("Pylon", (106.6, 100))], FAST),
         ([("Forge", (101, 100))], FAST),
-        ([("Pylon", (100, 100)), ("WarpGate", (106.5, 99.5))], FAST),
-        ([("Pylon", (100, 100)), ("WarpGate", (106.6, 99.5))], SLOW),
+        ([("Pylon", (100, 100)), ("WarpGate", (106, 99.5))], FAST),
+        ([("Pylon", (100, 100)), ("Nexus", (106.5, 99.5))], FAST),
+        ([("Pylon", (100, 100)), ("Nexus", (106.6, 99.5))], SLOW),
+        ([("Pylon", (100, 100)), ("WarpGate", (106.1, 99.5))], SLOW),
         ([("Pylon", (100, 100)), ("Gateway", (103, 100))], SLOW),
         ([("Pylon", (96, 100)), ("Pylon", (104, 100)), ("Nexus", (109, 100))], FAST),
+        ([("Pylon", (96, 100)), ("Pylon", (106.7, 100)), ("Nexus", (109, 100))], SLOW),
     ],
 )
 def test_a_warp_in_is_slow_if_it_is_in_a_pylons_field_with_no_nexus_or_warp_gate(buildings, loops):
@@ -129,12 +132,13 @@ def test_a_warp_in_is_slow_if_it_is_in_a_pylons_field_with_no_nexus_or_warp_gate
     assert bench.born(1000, "Zealot") == [loops]
 
 
-def test_a_warp_prism_makes_a_warp_in_fast():
-    bench, gate = with_gates(1, exact("Protoss"))
+def test_a_warp_prism_is_taken_to_be_where_no_pylon_is():
+    bench, *gates = with_gates(2, exact("Protoss"))
     bench.building("Pylon", (100, 100))
     bench.order(0, "MorphToWarpPrismPhasing", bench.gain(0, "WarpPrism"))
-    bench.order(0, "WarpInZealot", gate, target=(101, 101))
-    assert bench.born(1000, "Zealot") == [FAST]
+    bench.order(0, "WarpInZealot", *gates, target=(101, 101))
+    bench.order(1, "WarpInZealot", *gates, target=(150, 150))
+    assert bench.born(1000, "Zealot") == [1 + FAST, SLOW]
 
 
 @pytest.mark.parametrize("pylon", [(48, 48), (100, 100)])
@@ -176,28 +180,7 @@ def test_a_core_becomes_the_mothership_if_it_lives_that_long(survives):
     assert bench.spent() == (100 + 300, 100 + 300)
 
 
-@pytest.mark.parametrize("orders", [(), ("MorphToWarpPrismPhasing", "MorphToWarpPrism")])
-def test_a_warp_prism_without_its_field_leaves_a_pylon_slow(orders):
-    bench, gate = with_gates(1, exact("Protoss"))
-    bench.building("Pylon", (100, 100))
-    prism = bench.gain(0, "WarpPrism")
-    for name in orders:
-        bench.order(0, name, prism)
-    bench.order(0, "WarpInZealot", gate, target=(101, 101))
-    assert bench.born(1000, "Zealot") == [SLOW]
-
-
 def test_a_checked_warp_in_happens_even_if_we_know_of_no_gate_for_it():
     bench = rich("Protoss")
     bench.order(0, "WarpInZealot", bench.hall, target=(30, 30))
     assert bench.born(1000, "Zealot") == [FAST]
-
-
-def test_the_field_of_a_warp_prism_ends_with_it():
-    bench, gate = with_gates(1, exact("Protoss"))
-    bench.building("Pylon", (100, 100))
-    phased, _ = bench.gain(0, "WarpPrism"), bench.gain(0, "WarpPrism")
-    bench.order(0, "MorphToWarpPrismPhasing", phased)
-    bench.lose(0, phased)
-    bench.order(0, "WarpInZealot", gate, target=(101, 101))
-    assert bench.born(1000, "Zealot") == [SLOW]

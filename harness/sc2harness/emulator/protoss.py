@@ -12,10 +12,9 @@ from sc2harness.model import TargetPoint, TargetUnit
 from sc2harness.orders import Order
 
 _TEMPLARS = ("HighTemplar", "DarkTemplar")
-_FAST_WARP_INS = ("Nexus", "WarpGate")
 _NEXUS_SPELLS = ("StrategicRecall", "BatteryOvercharge", "EnergyRecharge")
-_FIELD_EDGE = 0.5
-"""A Nexus 6.96 cells from a Pylon is within its field of 6.5, and one at 7.38 is not."""
+_SPEEDS_UP = {"WarpGate": 0, "Nexus": 0.5}
+"""How far beyond a Pylon's field each may stand. A Nexus counts at 6.96 cells, and not at 7.11."""
 
 _NEEDS_NO_POWER = ("Nexus", "Pylon", "Assimilator")
 
@@ -40,8 +39,6 @@ class Protoss(RaceRules):
         self._cooling: dict[Building, tuple[float, int]] = {}
         """For each Warp Gate, the cooldown that was left at a loop."""
         self._warping: list[_WarpIn] = []
-        self._phased: set[int] = set()
-        """The units that were selected when a Warp Prism was told to put up its field."""
         self._merged = 0
         self._hangars = Hangars(self.world)
         for building in self.world.buildings.values():
@@ -61,10 +58,6 @@ class Protoss(RaceRules):
                 return self.world.cast(order, nexuses, self.world.rules["ability_energy"], lambda: None)
         elif name == "MorphMothership" and not order.repeat:
             self._morph_core(order)
-        elif name == "MorphToWarpPrismPhasing":
-            self._phased.update(order.selection)
-        elif name == "MorphToWarpPrism":
-            self._phased.difference_update(order.selection)
         return None
 
     def _morph_core(self, order: Order) -> None:
@@ -179,15 +172,20 @@ class Protoss(RaceRules):
     def _is_slow(self, place: Place) -> bool:
         """A Pylon is slow unless its field covers a Nexus, even an unfinished one, or a Warp Gate.
 
-        A Warp Prism's field is fast, and we cannot tell where that is.
+        Outside every Pylon's field there is a Warp Prism's, which is fast. Players seldom open one over a
+        slow Pylon, and we cannot tell when they do.
         """
-        if (self._phased and self.world.units["WarpPrism"]) or not self.world.rules["slow_pylons"]:
+        if not self.world.rules["slow_pylons"]:
             return False
-        buildings, reach = self.world.buildings.values(), self.world.rules["pylon_radius"] + _FIELD_EDGE
+        buildings, reach = self.world.buildings.values(), self.world.rules["pylon_radius"]
         pylons = [b for b in buildings if b.family == "Pylon" and b.finished and distance(b, place) <= reach]
         # These stand on the middle of a cell, and the tracker rounds down.
-        anchors = [TargetPoint(b.x + 0.5, b.y + 0.5) for b in buildings if b.unit_type in _FAST_WARP_INS]
-        return bool(pylons) and all(distance(pylon, anchor) > reach for pylon in pylons for anchor in anchors)
+        return bool(pylons) and all(
+            distance(pylon, TargetPoint(b.x + 0.5, b.y + 0.5)) > reach + _SPEEDS_UP[b.unit_type]
+            for b in buildings
+            if b.unit_type in _SPEEDS_UP
+            for pylon in pylons
+        )
 
     def _arrive(self, unit: _WarpIn) -> None:
         if unit in self._warping:
@@ -236,7 +234,6 @@ class Protoss(RaceRules):
 
     def unit_lost(self, event: UnitLost) -> bool:
         world = self.world
-        self._phased.discard(event.unit_tag)
         if not event.finished and event.unit_type == "Archon":
             self._unmerge()
             return True
