@@ -88,6 +88,10 @@ class Production:
             ends[ends.index(min(ends))] += job.loops_left
         return min(ends), -len(ends), building.has("TechLab"), len(ahead)
 
+    def loops_to_wait(self, building: Building) -> float:
+        """Until one more item could begin, boost aside."""
+        return self._wait(building, building.queue)[0]
+
     def loops_left(self, building: Building) -> float:
         """The work in its queue, boost aside."""
         self._settle(building)

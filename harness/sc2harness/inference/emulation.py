@@ -15,6 +15,7 @@ from sc2harness.inference.close_calls import CloseCalls
 from sc2harness.inference.eggs import EggWatch
 from sc2harness.inference.estimate import Estimate
 from sc2harness.inference.geysers import GeyserWatch
+from sc2harness.inference.idle_buildings import IdleWatch
 from sc2harness.inference.presses import Presses
 from sc2harness.inference.proofs import Proofs
 from sc2harness.inference.referee import Reason, Referee, Verdict
@@ -50,6 +51,7 @@ class Emulation(Simulation):
         self._census = Census(setup, world, referee, race)
         self._proofs = Proofs(world, self._production, referee, self._census)
         self._research = ResearchWatch(world, self._production, referee)
+        self._idle = IdleWatch(world, self._production, client, referee)
         self._waves = WaveWatch(world, referee, self._census, bank)
         self._eggs = EggWatch(setup, race, client, referee, bank) if isinstance(race, Zerg) else None
 
@@ -89,6 +91,7 @@ class Emulation(Simulation):
             self._referee.judge(press.request, partial(self._warp_in, press.request), Reason.CROWDED)
             self._waves.pressed(press)
         elif press and press.kind == "train":
+            self._idle.ordered(order)
             self._referee.judge(press.request, press.request.grant)
             self._close_calls.judged(press.request, press.held)
         elif request and self._referee.judge(request, request.grant).reason is Reason.UNAFFORDABLE:

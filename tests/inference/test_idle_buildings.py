@@ -1,0 +1,44 @@
+"""What it shows when a bot that trains only at idle buildings orders at one that we think busy."""
+
+import pytest
+
+from tests.support.emulation import as_bot, exact
+
+MARINE = 400
+TRIED, AGAIN = 1000, 1100
+
+
+def marines(*, bot=True, idle=3, busy=0, doubtful=True, again=AGAIN, selected=1):
+    """After some orders that show its habit, a player orders two Marines at one Barracks. Their births."""
+    bench = exact("Terran", took_effect=False, workers=0, idle_orders_per_busy=4)
+    bench = as_bot(bench) if bot else bench
+    bench.building("SupplyDepot")
+    factories = [bench.building("Factory") for _ in range(idle)]
+    for number, factory in enumerate(factories + factories[:busy]):
+        bench.order(100 + 20 * number, "TrainHellion", factory)
+    barracks, starport = bench.building("Barracks"), bench.building("Starport")
+    bench.order(TRIED - 1 if doubtful else TRIED - 50, "TrainSCV", bench.hall, starport)
+    bench.order(TRIED, "TrainMarine", barracks)
+    bench.order(again, "TrainMarine", *(barracks, starport)[:selected])
+    return bench.born(3000, "Marine")
+
+
+@pytest.mark.parametrize(("idle", "busy"), [(3, 0), (7, 1)])
+def test_the_doubtful_order_had_no_effect(idle, busy):
+    assert marines(idle=idle, busy=busy) == [AGAIN + MARINE]
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        pytest.param({"bot": False}, id="a human"),
+        pytest.param({"idle": 2}, id="too few orders to tell"),
+        pytest.param({"idle": 6, "busy": 1}, id="it queues"),
+        pytest.param({"doubtful": False}, id="no guess"),
+        pytest.param({"again": TRIED + 1}, id="it had yet to see the first"),
+        pytest.param({"again": TRIED + MARINE - 10}, id="nearly done"),
+        pytest.param({"selected": 2}, id="several buildings"),
+    ],
+)
+def test_otherwise_both_marines_come(case):
+    assert marines(**case) == [TRIED + MARINE, TRIED + 2 * MARINE - 1]
