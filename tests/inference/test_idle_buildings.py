@@ -8,10 +8,10 @@ MARINE = 400
 TRIED, AGAIN = 1000, 1100
 
 
-def marines(*, bot=True, idle=3, busy=0, doubtful=True, again=AGAIN, selected=1):
-    """After some orders that show its habit, a player orders two Marines at one Barracks. Their births."""
+def played(*, bot=True, idle=3, busy=0, doubtful=True, again=AGAIN, selected=1):
+    """After some orders that show its habit, a player orders two Marines at one Barracks."""
     bench = exact("Terran", took_effect=False, workers=0, idle_orders_per_busy=4)
-    bench = as_bot(bench) if bot else bench
+    bench, signs = as_bot(bench) if bot else bench, []
     bench.building("SupplyDepot")
     factories = [bench.building("Factory") for _ in range(idle)]
     for number, factory in enumerate(factories + factories[:busy]):
@@ -19,13 +19,14 @@ def marines(*, bot=True, idle=3, busy=0, doubtful=True, again=AGAIN, selected=1)
     barracks, starport = bench.building("Barracks"), bench.building("Starport")
     bench.order(TRIED - 1 if doubtful else TRIED - 50, "TrainSCV", bench.hall, starport)
     bench.order(TRIED, "TrainMarine", barracks)
+    bench.emulation._estimate.weigh = lambda *sign: signs.append(sign)
     bench.order(again, "TrainMarine", *(barracks, starport)[:selected])
-    return bench.born(3000, "Marine")
+    return bench.born(3000, "Marine"), signs
 
 
 @pytest.mark.parametrize(("idle", "busy"), [(3, 0), (7, 1)])
-def test_the_doubtful_order_had_no_effect(idle, busy):
-    assert marines(idle=idle, busy=busy) == [AGAIN + MARINE]
+def test_the_doubtful_order_had_no_effect_for_want_of_money(idle, busy):
+    assert played(idle=idle, busy=busy) == ([AGAIN + MARINE], [((50, 0), 0.02, AGAIN - TRIED)])
 
 
 @pytest.mark.parametrize(
@@ -41,4 +42,4 @@ def test_the_doubtful_order_had_no_effect(idle, busy):
     ],
 )
 def test_otherwise_both_marines_come(case):
-    assert marines(**case) == [TRIED + MARINE, TRIED + 2 * MARINE - 1]
+    assert played(**case)[0] == [TRIED + MARINE, TRIED + 2 * MARINE - 1]

@@ -51,7 +51,7 @@ class Emulation(Simulation):
         self._census = Census(setup, world, referee, race)
         self._proofs = Proofs(world, self._production, referee, self._census)
         self._research = ResearchWatch(world, self._production, referee)
-        self._idle = IdleWatch(world, self._production, client, referee)
+        self._idle = IdleWatch(world, self._production, client, referee, bank)
         self._waves = WaveWatch(world, referee, self._census, bank)
         self._eggs = EggWatch(setup, race, client, referee, bank) if isinstance(race, Zerg) else None
 
