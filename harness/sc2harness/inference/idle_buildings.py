@@ -22,10 +22,9 @@ class IdleWatch:
 
     def ordered(self, order: Order) -> None:
         """Call this before an order to train is judged."""
-        rules, hosts = self._world.rules, self._world.selected(order.selection)
-        if not self._client.lockstep or len(hosts) != 1:
+        if not self._client.lockstep or len(hosts := self._world.selected(order.selection)) != 1:
             return
-        (host,) = hosts
+        rules, host = self._world.rules, hosts[0]
         if self._production.loops_to_wait(host) <= rules["nearly_done_loops"]:
             self._at_idle += 1
             return
