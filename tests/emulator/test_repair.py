@@ -6,16 +6,17 @@ from pytest import approx
 from sc2harness.emulator.protocol import UnitsSeen
 from sc2harness.model import TargetUnit
 from sc2harness.orders import Order
-from tests.support.emulation import exact
+from tests.support.emulation import exact, walk
 
 MEDIVAC_LOOPS, REPAIR_LOOPS = 672, 160
+AT_THE_MINERALS = (57, 49.5)
 
 
-def repair(bench, loop, workers, patient="Medivac", tag=999):
+def repair(bench, loop, workers, patient="Medivac", tag=999, at=AT_THE_MINERALS):
     """A `patient` that the table has no number for gets one that means nothing."""
     ability = next(ability for ability in bench.table.abilities.values() if ability.name == "Repair")
     link = next((link for link, name in bench.table.unit_links.items() if name == patient), 9999)
-    target, scvs = TargetUnit(tag, link, 1, 40, 40), tuple(bench.workers[:workers])
+    target, scvs = TargetUnit(tag, link, 1, *at), tuple(bench.workers[:workers])
     bench.at(loop, Order(loop, 1, 0, *ability.pair, ability, False, False, target, scvs, None))
 
 
@@ -33,6 +34,34 @@ def test_a_repair_as_long_as_the_build_time_costs_a_quarter_of_the_price(loops, 
     bench = exact("Terran")
     for loop in loops:
         repair(bench, loop, workers)
+    assert bench.spent() == approx((25 * work / MEDIVAC_LOOPS,) * 2, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("workers", "name", "loop", "queued", "work"),
+    [
+        (1, "Move", 50, False, 40),
+        (1, "Stop", 50, False, 40),
+        (1, "Move", 50, True, REPAIR_LOOPS),
+        (1, "Move", 1000, False, REPAIR_LOOPS),
+        (1, "ScannerSweep", 50, False, REPAIR_LOOPS),
+        (2, "Move", 50, False, 40 + REPAIR_LOOPS),
+        (12, "Move", 70, False, MEDIVAC_LOOPS),
+    ],
+)
+def test_an_scv_that_is_called_away_stops_spending(workers, name, loop, queued, work):
+    bench = exact("Terran")
+    repair(bench, 10, workers)
+    bench.order(loop, name, bench.workers[0], target=(9, 9), queued=queued)
+    assert bench.spent() == approx((25 * work / MEDIVAC_LOOPS,) * 2, abs=0.01)
+
+
+@pytest.mark.parametrize(("since_arrival", "work"), [(-20, 0), (40, 40)])
+def test_the_walk_to_a_repair_costs_nothing(since_arrival, work):
+    bench = exact("Terran")
+    bench.order(0, "Move", bench.workers[0], target=(100, 100))
+    repair(bench, 1000, 1, at=(100, 130))
+    bench.order(1000 + walk(30) + since_arrival, "Stop", bench.workers[0])
     assert bench.spent() == approx((25 * work / MEDIVAC_LOOPS,) * 2, abs=0.01)
 
 

@@ -1,19 +1,32 @@
 """What SCVs spend on repairs. One mends a whole unit in its build time, for a share of its price."""
 
+from dataclasses import dataclass
+
+from sc2harness.emulator.bank import Price
 from sc2harness.emulator.production import MORPHS_FROM
 from sc2harness.emulator.protocol import Setup, UnitsSeen
-from sc2harness.emulator.workers import Worker
+from sc2harness.emulator.workers import NEW_TASKS, Worker, Workers
 from sc2harness.emulator.world import World
 from sc2harness.model import TargetUnit
+from sc2harness.orders import Order
 from sc2harness.unit_types import base_type
 
 
+@dataclass(frozen=True, slots=True)
+class _Paid:
+    """What was charged in advance for one SCV's work, which starts when it arrives."""
+
+    price: Price
+    start: int
+    loops: float
+
+
 class Repairs:
-    def __init__(self, setup: Setup, world: World) -> None:
-        self._world, self._names = world, setup.table.unit_links
+    def __init__(self, setup: Setup, world: World, workers: Workers) -> None:
+        self._world, self._workers, self._names = world, workers, setup.table.unit_links
         self._first_links: dict[int, int] = {}
         """A table has no number for a mode, such as sieged, so a unit is known by how it was first seen."""
-        self._paid_until: dict[Worker, float] = {}
+        self._paid: dict[Worker, _Paid] = {}
 
     def seen(self, event: UnitsSeen) -> None:
         for tag, link in zip(event.unit_tags, event.unit_links, strict=True):
@@ -28,18 +41,32 @@ class Repairs:
             name = base_type(self._names.get(self._first_links.get(patient.unit_tag, patient.unit_link), ""))
         return [name, MORPHS_FROM[name]] if name in MORPHS_FROM else [name]
 
-    def pay(self, workers: list[Worker], patient: TargetUnit) -> None:
-        """The damage is unknown, so each order is charged for the same time."""
+    def ordered(self, order: Order) -> None:
+        repairs = order.name == "Repair"
+        if self._paid and (repairs or (order.name in NEW_TASKS and not order.queued)):
+            for worker in self._workers.selected(order):
+                self._stop(worker)
+        if repairs and isinstance(order.target, TargetUnit) and (workers := self._workers.selected(order)):
+            self._pay(workers, order.target)
+
+    def _pay(self, workers: list[Worker], patient: TargetUnit) -> None:
+        """The damage is unknown, so each order is charged for the same time, or for a whole repair."""
         world, parts = self._world, self._parts(patient)
-        rules, times, now = world.rules, world.constants.loops, world.agenda.now
+        rules, times = world.rules, world.constants.loops
         loops = sum(times.get(verb + part, 0) for part in parts for verb in ("Train", "Build", "Morph"))
         if not loops:
             return
-        until, work = now + rules["repair_loops"], 0.0
-        for worker in workers:
-            work += until - max(now, self._paid_until.get(worker, 0))
-            self._paid_until[worker] = until
-        share = rules["repair_price"] * min(1, work / loops)
+        lasts = min(rules["repair_loops"], loops / len(workers))
+        share = rules["repair_price"] * lasts / loops
         minerals, gas = map(sum, zip(*map(world.price_of, parts), strict=True))
-        held_minerals, held_gas = world.bank.balances()
-        world.bank.pay_late((min(minerals * share, held_minerals), min(gas * share, held_gas)))
+        for worker in workers:
+            held_minerals, held_gas = world.bank.balances()
+            price = min(minerals * share, held_minerals), min(gas * share, held_gas)
+            world.bank.pay_late(price)
+            self._paid[worker] = _Paid(price, max(worker.arrives_at, world.agenda.now), lasts)
+
+    def _stop(self, worker: Worker) -> None:
+        """Gives back the price of the work that it has yet to do."""
+        if paid := self._paid.pop(worker, None):
+            done = (self._world.agenda.now - paid.start) / paid.loops
+            self._world.bank.refund(paid.price, 1 - max(0, min(done, 1)))

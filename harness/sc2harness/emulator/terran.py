@@ -25,7 +25,7 @@ class Terran(RaceRules):
         self._mules = Mules(self.world, self.mining, self.setup.table.unit_links)
         self._landing: set[Building] = set()
         self._planned: dict[Building, Order] = {}
-        self._repairs = Repairs(self.setup, self.world)
+        self._repairs = Repairs(self.setup, self.world, self.workers)
 
     def seen(self, event: UnitsSeen) -> None:
         self._repairs.seen(event)
@@ -33,6 +33,7 @@ class Terran(RaceRules):
 
     def ordered(self, order: Order) -> Request | None:
         world, name, target = self.world, order.name, order.target
+        self._repairs.ordered(order)
         if name in _ORBITAL_ABILITIES:
             orbitals = [b for b in world.selected(order.selection) if b.unit_type == "OrbitalCommand"]
             depot = world.buildings.get(target.unit_tag) if isinstance(target, TargetUnit) else None
@@ -42,8 +43,6 @@ class Terran(RaceRules):
                 )
         elif name == "ArmNuke" and not order.repeat:
             world.bank.pay(world.price_of("Nuke"))
-        elif name == "Repair" and isinstance(target, TargetUnit):
-            self._repairs.pay(self.workers.selected(order), target)
         elif order.ability and order.ability.kind == "add_on":
             return Request(order, partial(self._plan_add_on, order), world.price_of(order.product or ""))
         elif name in _FLIGHT and not world.buildings.keys().isdisjoint(order.selection):

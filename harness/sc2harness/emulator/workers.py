@@ -18,6 +18,7 @@ GATHERS = frozenset({"Smart", "Gather"})
 _BUSY = frozenset({"Attack", "Patrol", "Repair"})
 _MOVES = GATHERS | _BUSY | {"Move", "ScanMove"}
 _STOPS = frozenset({"Stop", "HoldPosition", "Halt"})
+NEW_TASKS = _MOVES | _STOPS
 _REACH_CELLS = 3
 """A worker reaches a site this far from its middle."""
 
