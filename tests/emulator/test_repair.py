@@ -12,17 +12,18 @@ MEDIVAC_LOOPS, REPAIR_LOOPS = 672, 160
 AT_THE_MINERALS = (57, 49.5)
 
 
-def repair(bench, loop, workers, patient="Medivac", tag=999, at=AT_THE_MINERALS):
+def repair(bench, loop, workers, patient="Medivac", tag=999, at=AT_THE_MINERALS, queued=False):
     """A `patient` that the table has no number for gets one that means nothing."""
     ability = next(ability for ability in bench.table.abilities.values() if ability.name == "Repair")
     link = next((link for link, name in bench.table.unit_links.items() if name == patient), 9999)
     target, scvs = TargetUnit(tag, link, 1, *at), tuple(bench.workers[:workers])
-    bench.at(loop, Order(loop, 1, 0, *ability.pair, ability, False, False, target, scvs, None))
+    bench.at(loop, Order(loop, 1, 0, *ability.pair, ability, False, queued, target, scvs, None))
 
 
 @pytest.mark.parametrize(
     ("loops", "workers", "work"),
     [
+        ((10,), 0, 0),
         ((10,), 1, REPAIR_LOOPS),
         ((10,), 2, 2 * REPAIR_LOOPS),
         ((10, 30), 1, REPAIR_LOOPS + 20),
@@ -63,6 +64,13 @@ def test_the_walk_to_a_repair_costs_nothing(since_arrival, work):
     repair(bench, 1000, 1, at=(100, 130))
     bench.order(1000 + walk(30) + since_arrival, "Stop", bench.workers[0])
     assert bench.spent() == approx((25 * work / MEDIVAC_LOOPS,) * 2, abs=0.01)
+
+
+def test_a_queued_repair_comes_on_top_of_the_first():
+    bench = exact("Terran")
+    repair(bench, 10, 1)
+    repair(bench, 12, 1, tag=998, queued=True)
+    assert bench.spent() == approx((50 * REPAIR_LOOPS / MEDIVAC_LOOPS,) * 2, abs=0.01)
 
 
 def test_a_repair_takes_no_more_than_is_there():

@@ -42,19 +42,18 @@ class Repairs:
         return [name, MORPHS_FROM[name]] if name in MORPHS_FROM else [name]
 
     def ordered(self, order: Order) -> None:
-        repairs = order.name == "Repair"
-        if self._paid and (repairs or (order.name in NEW_TASKS and not order.queued)):
+        if self._paid and order.name in NEW_TASKS and not order.queued:
             for worker in self._workers.selected(order):
                 self._stop(worker)
-        if repairs and isinstance(order.target, TargetUnit) and (workers := self._workers.selected(order)):
-            self._pay(workers, order.target)
+        if order.name == "Repair" and isinstance(order.target, TargetUnit):
+            self._pay(self._workers.selected(order), order.target)
 
     def _pay(self, workers: list[Worker], patient: TargetUnit) -> None:
         """The damage is unknown, so each order is charged for the same time, or for a whole repair."""
         world, parts = self._world, self._parts(patient)
         rules, times = world.rules, world.constants.loops
         loops = sum(times.get(verb + part, 0) for part in parts for verb in ("Train", "Build", "Morph"))
-        if not loops:
+        if not (loops and workers):
             return
         lasts = min(rules["repair_loops"], loops / len(workers))
         share = rules["repair_price"] * lasts / loops
