@@ -3,8 +3,9 @@
 Where such a bot orders at a building that we think busy, the doubtful order that keeps it busy had no effect.
 """
 
+from sc2harness.emulator.bank import Price
 from sc2harness.emulator.production import Production
-from sc2harness.emulator.world import World
+from sc2harness.emulator.world import Building, World
 from sc2harness.inference.client import Client
 from sc2harness.inference.estimate import Estimate
 from sc2harness.inference.referee import Referee
@@ -19,19 +20,33 @@ class IdleWatch:
         self._client, self._referee, self._bank = client, referee, bank
         self._at_idle = self._at_busy = 0
         """How many of the bot's orders went to a building that could begin at once, and to any other."""
+        self._held: dict[tuple[int, int], Price] = {}
+        """What our bank held before each order, by its loop and building."""
 
     def ordered(self, order: Order) -> None:
         """Call this before an order to train is judged."""
-        if not self._client.lockstep or len(hosts := self._world.selected(order.selection)) != 1:
+        world = self._world
+        if not self._client.lockstep or len(hosts := world.selected(order.selection)) != 1:
             return
-        rules, host = self._world.rules, hosts[0]
-        if self._production.loops_to_wait(host) <= rules["nearly_done_loops"]:
+        if self._production.loops_to_wait(host := hosts[0]) <= world.rules["nearly_done_loops"]:
             self._at_idle += 1
-            return
-        if self._at_idle >= rules["idle_orders_per_busy"] * (self._at_busy + 1):
-            for job in reversed(host.queue):
-                if job.order.loop <= self._client.saw_until(order) and self._referee.disprove(job.order):
-                    self._production.drop(host, job)
-                    self._bank.weigh(job.price, rules["refused_with_money"], order.loop - job.order.loop)
-                    return
-        self._at_busy += 1
+        elif not self._free(host, order):
+            self._at_busy += 1
+        self._held[order.loop, host.unit_tag] = world.bank.balances()
+
+    def _free(self, host: Building, order: Order) -> bool:
+        if self._at_idle < self._world.rules["idle_orders_per_busy"] * (self._at_busy + 1):
+            return False
+        for job in reversed(host.queue):
+            held = self._held.get((job.order.loop, host.unit_tag))
+            if held and job.order.loop <= self._client.saw_until(order) and self._referee.disprove(job.order):
+                self._production.drop(host, job)
+                self._lacked(job.price, held)
+                return True
+        return False
+
+    def _lacked(self, price: Price, held: Price) -> None:
+        """The sign is about the bank of that time, so the price moves by all that the bank has since."""
+        now = self._world.bank.balances()
+        minerals, gas = (part and part + has - had for part, has, had in zip(price, now, held, strict=True))
+        self._bank.weigh((minerals, gas), self._world.rules["refused_with_money"])
