@@ -163,10 +163,11 @@ def _out_of_line(pair: Pair, outcome: Outcome, named: Mapping[Pair, Ability]) ->
     line, level = split_level(outcome[1])
     if not level:
         return False
+    others = ((known, *split_level(known.product)) for known in named.values() if known.product)
     return any(
-        pair != (known.link, known.index + level - int(known.product[-1]))
-        for known in named.values()
-        if known.product and known.product[:-1] == line
+        pair != (known.link, known.index + level - its_level)
+        for known, its_line, its_level in others
+        if its_line == line
     )
 
 
