@@ -46,7 +46,7 @@ class IdleWatch:
         return False
 
     def _lacked(self, price: Price, held: Price) -> None:
-        """The sign is about the bank of that time, so the price moves by all that the bank has since."""
+        """The sign is about the bank that was `held` then, so its change since is added to the price."""
         now = self._world.bank.balances()
         minerals, gas = (part and part + has - had for part, has, had in zip(price, now, held, strict=True))
         self._bank.weigh((minerals, gas), self._world.rules["refused_with_money"])
