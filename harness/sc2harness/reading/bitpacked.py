@@ -8,7 +8,7 @@ among the eight possible ones.
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
 from itertools import repeat
 from typing import Any, TypeAlias
 
@@ -65,10 +65,20 @@ def read_positions(data: bytes, position: int, length: int) -> tuple[int, ...]:
     return tuple(found)
 
 
+_shared = lru_cache(4096)(int)
+"""One object for equal numbers. A set or a tuple then compares them without fetching them from memory."""
+
+
+@lru_cache(512)
+def read_tags(data: bytes, offset: int, count: int) -> tuple[int, ...]:
+    """Numbers of 32 bits, from `offset` bits into the data. Players select the same units again and again."""
+    return tuple(map(_shared, map(int_readers(32)[offset], repeat(data), range(0, 4 * count, 4))))
+
+
 class _Compiler:
     def __init__(self, offset: int) -> None:
         self.lines: list[str] = []
-        self.names: dict[str, Any] = {"read_positions": read_positions, "repeat": repeat}
+        self.names: dict[str, Any] = {"read_positions": read_positions, "read_tags": read_tags}
         self.in_bytes = True
         """Whether the generated code counts from `i`, and not from `p`."""
         self.ahead = offset
@@ -191,9 +201,8 @@ class _Compiler:
             self.emit(f"p += {size}*{part[2]}")
             return
         if part == ("int", 0, 32):
-            # Unit tags. Each begins at the same place within its byte, so one function reads them all.
             self.emit(f"i = p>>3; p += {size}*32")
-            self.emit(f"{wanted['']} = [*map({self.reader(32)}, repeat(d), range(i, p>>3, 4))]")
+            self.emit(f"{wanted['']} = read_tags(d[i:p+7>>3], p&7, {size})")
             return
         items = {path: self.fresh() for path in wanted}
         for name in wanted.values():

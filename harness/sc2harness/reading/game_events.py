@@ -1,6 +1,6 @@
 """Decodes `replay.game.events` into the model's events."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Sequence
 from functools import cache
 from typing import Any
 
@@ -21,7 +21,7 @@ def _mask(bits: tuple[int, ...] | None, ones: _Ints, zeros: _Ints) -> model.Mask
         return model.Mask("Mask", bits)
     if ones is not None:
         return model.Mask("OneIndices", tuple(sorted(ones)))
-    return None if zeros is None else model.Mask("ZeroIndices", tuple(sorted(zeros)))
+    return None if zeros is None else model.Mask("ZeroIndices", tuple(sorted(zeros)) if zeros else ())
 
 
 def selection_delta(
@@ -33,7 +33,7 @@ def selection_delta(
     zeros: _Ints,
     links: list[int],
     counts: list[int],
-    tags: list[int],
+    tags: Sequence[int],
     subgroup: int,
 ) -> model.SelectionDelta:
     if group > model.ACTIVE_SELECTION or sum(counts) != len(tags):

@@ -6,8 +6,9 @@ here knows of deaths: the game itself sends every removal. `docs/selections.md` 
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import compress
+
+from msgspec import Struct
 
 from sc2harness.model import (
     ACTIVE_SELECTION,
@@ -23,8 +24,7 @@ _RECALL, _CLEAR = GroupAction.RECALL, GroupAction.CLEAR
 _SETS = (GroupAction.SET, GroupAction.STEAL_SET)
 
 
-@dataclass(slots=True)
-class Step:
+class Step(Struct, gc=False):
     """What one selection event did: `masked` is the list that its mask indexes, `group` the list it wrote."""
 
     event: SelectionDelta | GroupUpdate
@@ -53,7 +53,8 @@ def _merge(tags: Tags, added: Tags) -> Tags:
         return tags
     if not tags and len(added) == 1:
         return added
-    return tuple(sorted({*tags, *added}))
+    merged = tuple(sorted({*tags, *added}))
+    return added if merged == added else merged
 
 
 def track_selections(game_events: Iterable[GameEvent]) -> list[Step]:
