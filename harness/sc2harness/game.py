@@ -8,7 +8,7 @@ from sc2harness.emulator.inputs import pressed
 from sc2harness.emulator.protocol import Input
 from sc2harness.errors import HarnessError
 from sc2harness.fit.choice import Choice, choose_table, choose_without_births
-from sc2harness.model import STANDARD_MODES, Replay
+from sc2harness.model import STANDARD_MODES, Command, Replay
 from sc2harness.orders import Order, name_orders, read_orders
 from sc2harness.selections.history import SelectionHistory
 from sc2harness.selections.tracker import Step, track_selections
@@ -27,6 +27,11 @@ class Game:
             raise TypeError(f"expected a Replay, as sc2harness.load(path) gives, not {type(replay).__name__}")
         self.replay = replay
         self.tables = tables
+
+    @cached_property
+    def commands(self) -> list[Command]:
+        """Those of every user, without their repeats."""
+        return [event for event in self.replay.game_events if type(event) is Command]
 
     @cached_property
     def steps(self) -> list[Step]:

@@ -9,7 +9,7 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
-from sc2harness.model import Command, Replay
+from sc2harness.game import Game
 
 
 def of_bytes(content: bytes) -> str:
@@ -63,10 +63,8 @@ def of_imports() -> dict[str, str]:
     return {name: digest for name in sorted(names) if (digest := of_module(name))}
 
 
-def of_game(replay: Replay) -> str | None:
+def of_game(game: Game) -> str | None:
     """The same for a replay and its JSON. None where there are no commands to tell games apart by."""
-    commands = [
-        (event.loop, event.link, event.index) for event in replay.game_events if type(event) is Command
-    ]
+    replay, commands = game.replay, [(command.loop, command.link, command.index) for command in game.commands]
     facts = (replay.base_build, replay.loops, replay.tracker_events is None, commands)
     return of_bytes(repr(facts).encode()) if commands else None

@@ -99,4 +99,4 @@ class ValidationJob(Job):
                 from sc2harness.diagnosis.examining import examine
 
                 examined = examine(game, options)
-        return Validated(result, fingerprints.of_game(replay), About.of(replay), examined)
+        return Validated(result, fingerprints.of_game(game), About.of(replay), examined)

@@ -29,7 +29,8 @@ class Construction:
 
     def _is_taken(self, place: Place) -> bool:
         """Unknown before patch 2.1, when the tracker may round a neighbour onto this place."""
-        standing = (building for building in self._world.buildings.values() if not building.flying)
+        x = place.x
+        standing = [b for b in self._world.buildings.values() if -1 < b.x - x < 1 and not b.flying]
         return self._world.position_step == 1 and any(distance(other, place) < 1 for other in standing)
 
     def _geyser(self, building: Building) -> Site | None:

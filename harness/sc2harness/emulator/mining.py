@@ -102,6 +102,7 @@ class Mining:
         self._geysers: dict[tuple[int, int], Site] = {}
         self._by_tag: dict[int, Site] = {}
         self.bases: list[Site] = []
+        self._near: dict[tuple[float, float], Site | None] = {}
         self._worked: dict[Site, None] = {}
         for fields in _bases([unit for unit in resources if is_mineral_field(unit.unit_type)]):
             richness = fmean(rules["rich_minerals"] if "Rich" in unit.unit_type else 1 for unit in fields)
@@ -126,13 +127,15 @@ class Mining:
         return (field or geyser) if isinstance(place, TargetUnit) and place.x % 1 == 0 else (geyser or field)
 
     def base_near(self, place: Place) -> Site | None:
-        return min(
-            (base for base in self.bases if base.fields), key=lambda b: distance(b, place), default=None
-        )
+        if (point := (place.x, place.y)) not in self._near:
+            left = (base for base in self.bases if base.fields)
+            self._near[point] = min(left, key=lambda base: distance(base, place), default=None)
+        return self._near[point]
 
     def field_ran_out(self, unit_tag: int) -> None:
         if base := self._by_tag.pop(unit_tag, None):
             base.fields -= 1
+            self._near.clear()
             self.update(base)
 
     def town_halls_changed(self) -> None:

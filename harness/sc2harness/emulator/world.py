@@ -151,7 +151,8 @@ class World:
         return min(buildings, key=lambda building: distance(building, place), default=None)
 
     def nearest_town_hall(self, place: Place) -> Building | None:
-        return self.nearest(place, (b for b in self.buildings.values() if b.is_town_hall))
+        halls = [b for b in self.buildings.values() if b.unit_type in TOWN_HALLS and b.finished]
+        return self.nearest(place, halls)
 
     def walk_loops(self, cells: float) -> float:
         """What a worker or a MULE needs, with the detours of a usual path."""

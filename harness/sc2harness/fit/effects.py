@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise
 from math import hypot
+
+from msgspec import Struct
 
 from sc2harness.truth import Truth, Unit, has_flown
 from sc2harness.unit_types import ADD_ONS, COCOONS, COUNTED, base_type, family, is_building
@@ -18,8 +19,7 @@ _ONLY_FROM_HATCHERY = "Queen"
 _TRAINED_MODE = "HellionTank"
 
 
-@dataclass(slots=True)
-class Effect:
+class Effect(Struct, gc=False):
     """`loop` is when it shows in the tracker: the start for what has one there, else the finish.
 
     `kind` is a `tables.model.Kind`, or `mode`, `spawn` or `cancel`. One of `actor_tags` was selected.

@@ -10,9 +10,10 @@ the client had checked its order, so a wrong rule still shows.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from math import inf
 from operator import attrgetter
+
+from msgspec import Struct
 
 from sc2harness.emulator.bank import Price
 from sc2harness.emulator.protocol import SelectionChanged, Setup, UnitLost, UnitsSeen
@@ -36,8 +37,7 @@ _MAY_HAVE_WORKED = (
 )
 
 
-@dataclass(slots=True)
-class Press:
+class Press(Struct):
     name: str
     kind: str
     loop: int
@@ -54,7 +54,8 @@ class Census:
     def __init__(self, setup: Setup, world: World, referee: Referee, race: RaceRules) -> None:
         self._world, self._referee, self._race = world, referee, race
         self._top_speed = world.rules["chrono_speed"] if setup.race == "Protoss" else 1
-        self._types = {link: base_type(name) for link, name in setup.table.unit_links.items()}
+        types = {link: base_type(name) for link, name in setup.table.unit_links.items()}
+        self._types = {link: name for link, name in types.items() if name in COUNTED}
         self._soldiers = {name for name in self._types.values() if name in ARMY}
         """Those that we would recognise in a selection. Workers and Overlords may never be selected."""
         self._presses: dict[str, list[Press]] = defaultdict(list)
@@ -121,7 +122,7 @@ class Census:
         return None
 
     def selected(self, event: SelectionChanged) -> None:
-        if self._alone and len(event.unit_tags) > 1:
+        if self._alone and len(event.unit_tags) > 1 and not self._alone.keys().isdisjoint(event.unit_tags):
             for tag in filter(self._alone.__contains__, event.unit_tags):
                 self._pick(tag, self._alone.pop(tag))
         if event.loop == self._gathered_at:
@@ -145,9 +146,9 @@ class Census:
     def seen(self, event: UnitsSeen) -> None:
         if len(event.unit_tags) > 1:
             self._gathered_at = event.loop
-        if not self._known.issuperset(event.unit_tags):
+        if not (self._known.issuperset(event.unit_tags) or self._types.keys().isdisjoint(event.unit_links)):
             for tag, link in zip(event.unit_tags, event.unit_links, strict=True):
-                if tag not in self._known and (name := self._types.get(link)) in COUNTED:
+                if tag not in self._known and (name := self._types.get(link)):
                     if len(event.unit_tags) > 1:
                         self._pick(tag, name)
                     else:

@@ -38,9 +38,17 @@ class Actual:
 
 
 def _history(unit: Unit, player_id: int) -> Iterator[tuple[int, str | None]]:
-    """At each loop where it may change, the type that the unit counts as for this player, if any."""
+    """At each loop where it may change, the type that the unit counts as for this player, if any.
+
+    The unit began as a counted type, and is the player's own unless it changed hands.
+    """
     finished = unit.finished_loop
     if finished is None or unit.hallucinated:
+        return
+    if len(unit.types) == len(unit.owners) == 1 and (unit.died_loop is None or unit.died_loop > finished):
+        yield finished, base_type(unit.types[0][1])
+        if unit.died_loop is not None:
+            yield unit.died_loop, None
         return
     for loop in sorted({finished, unit.died_loop or 0, *dict(unit.types), *dict(unit.owners)}):
         if loop >= finished:

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from numbers import Integral
 from typing import TypeAlias
 
+from msgspec import Struct
+
 from sc2harness.emulator.protocol import Declaration, EmulatorFactory, Finished, Input, Position, Setup, State
 from sc2harness.errors import EmulatorError, RaceNotPlayedError
 from sc2harness.model import Race
@@ -17,9 +19,8 @@ Turn: TypeAlias = tuple[int, list[Input]]
 _LARGEST = 10**9
 
 
-@dataclass(slots=True)
-class Balances:
-    """Like `results.Bank`, but not frozen, which makes one for every tick three times as cheap."""
+class Balances(Struct, gc=False):
+    """Like `results.Bank`, but cheap enough to make for every tick."""
 
     minerals: float
     gas: float

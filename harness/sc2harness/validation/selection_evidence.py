@@ -1,14 +1,14 @@
 """What a replay says of its own selections: one function for each kind of evidence.
 
 A function is given one player's steps or orders. It returns how many checks it made, and what failed them.
-None needs an ability table, so they all work on a build that no table knows.
+None needs an ability table, so they all work on a build that no table knows. `deltas` are the steps of the
+selection deltas alone.
 """
 
 import math
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
@@ -63,17 +63,14 @@ def masks_fit(steps: list[Step]) -> Outcome:
     return len(named), [_failure(step, step.masked) for step, last in named if last >= len(step.masked)]
 
 
-def additions_are_new(steps: list[Step]) -> Outcome:
+def additions_are_new(deltas: list[Step]) -> Outcome:
     """No delta adds a unit that its list still holds. A morph is removed first, so its mask must hit it."""
     checks, failures = 0, []
-    for step in steps:
+    for step in deltas:
         event = step.event
         if type(event) is SelectionDelta and event.unit_tags:
             checks += 1
-            added = event.unit_tags
-            if step.after is added:
-                continue
-            kept = apply_mask(step.masked, event.mask)
+            added, kept = event.unit_tags, apply_mask(step.masked, event.mask)
             if len(step.after) < len(kept) + len(added):
                 twice = {tag for tag in added if tag in kept or added.count(tag) > 1}
                 failures += [_failure(step, twice)] if twice else []
@@ -87,11 +84,11 @@ def orders_have_actors(orders: list[Order]) -> Outcome:
     ]
 
 
-def units_exist(steps: list[Step], truth: Truth) -> Outcome:
+def units_exist(deltas: list[Step], truth: Truth) -> Outcome:
     """Every unit that enters a list, and so every actor of an order, is one that the tracker has seen."""
     known: set[int] = set()
     checks, failures = 0, []
-    for step in steps:
+    for step in deltas:
         event = step.event
         if type(event) is SelectionDelta and event.unit_tags:
             checks += 1
@@ -134,20 +131,22 @@ def end_loops(truth: Truth, can_revive: bool) -> dict[int, int]:
 def selected_are_alive(steps: list[Step], ends: dict[int, int]) -> Outcome:
     """No recall or delta leaves a long-dead unit in the active selection. `ends` is from `end_loops`."""
     end_of = defaultdict[int, float](lambda: math.inf, ends).__getitem__
-    # Players recall the same few groups thousands of times.
-    first_end = cache(lambda tags: min(map(end_of, tags)))
+    # Players recall the same few groups thousands of times, and each recall gives the very same tuple.
+    first_ends: dict[int, float] = {}
     checks, failures = 0, []
     for step in steps:
         if step.group == ACTIVE_SELECTION and step.after:
             checks += 1
-            if first_end(step.after) < step.event.loop - LATENCY_LOOPS:
+            if (first_end := first_ends.get(id(step.after))) is None:
+                first_end = first_ends[id(step.after)] = min(map(end_of, step.after))
+            if first_end < step.event.loop - LATENCY_LOOPS:
                 seen = _seen_until(steps, step.event)
                 if dead := [tag for tag in step.after if end_of(tag) < seen]:
                     failures.append(_failure(step, dead))
     return checks, failures
 
 
-def removals_are_morphs(steps: list[Step], truth: Truth) -> Outcome:
+def removals_are_morphs(deltas: list[Step], steps: list[Step], truth: Truth) -> Outcome:
     """Only the game edits a group with a delta, and it removes only units that have just changed."""
     starts = [unit.first_loop for unit in truth.units if unit.finished_loop != unit.first_loop]
 
@@ -159,9 +158,8 @@ def removals_are_morphs(steps: list[Step], truth: Truth) -> Outcome:
         )
 
     checks, failures = 0, []
-    for step in steps:
-        event = step.event
-        if step.group != ACTIVE_SELECTION and type(event) is SelectionDelta and event.mask:
+    for step in deltas:
+        if step.group != ACTIVE_SELECTION and (event := step.event).mask:
             checks += 1
             removed = set(step.masked).difference(apply_mask(step.masked, event.mask))
             units = [unit for tag in removed if (unit := truth.unit(tag, event.loop))]
@@ -180,7 +178,7 @@ def larvae_were_selected(units: list[Unit], orders: list[Order], until: int) -> 
         if old == "Larva" and new == "Egg" and loop <= until
     ]
     selected: dict[int, list[Tags]] = {loop: [] for loop, _ in eggs}
-    for order in orders:
+    for order in orders if eggs else ():
         if order.loop in selected and order.link is not None:
             selected[order.loop].append(order.selection)
     return len(eggs), [

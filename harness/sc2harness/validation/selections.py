@@ -4,10 +4,11 @@ import sys
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from operator import attrgetter
 
 from sc2harness.game import Game
-from sc2harness.model import STANDARD_MODES, Player, Replay, Tags
+from sc2harness.model import STANDARD_MODES, Player, Replay, SelectionDelta, Tags
 from sc2harness.orders import Order
 from sc2harness.selections.tracker import Step
 from sc2harness.truth import Truth
@@ -38,7 +39,7 @@ class SelectionResult:
 
 def _own(steps: list[Step], player: Player, until: int) -> list[Step]:
     users, end = player.user_ids, bisect_right(steps, until, key=attrgetter("event.loop"))
-    return [step for step in steps[:end] if step.event.user_id in users]
+    return [step for step in islice(steps, end) if step.event.user_id in users]
 
 
 def run_checks(
@@ -49,8 +50,9 @@ def run_checks(
     own = _own(steps, player, until)
     # A co-op or arcade map gives orders of its own, swaps and revives units, and has casterless abilities.
     standard_rules = replay.mode in STANDARD_MODES
+    deltas = [step for step in own if type(step.event) is SelectionDelta]
     yield "mask past the end", evidence.masks_fit(own)
-    yield "unit added twice", evidence.additions_are_new(own)
+    yield "unit added twice", evidence.additions_are_new(deltas)
     if standard_rules:
         given = [order for order in orders if order.user_id in users and order.loop <= until]
         yield "order with nothing selected", evidence.orders_have_actors(given)
@@ -60,14 +62,14 @@ def run_checks(
     if replay.resumed_at is None:
         yield (
             "unknown unit selected",
-            evidence.units_exist(own if standard_rules else evidence.announced(own, truth), truth),
+            evidence.units_exist(deltas if standard_rules else evidence.announced(deltas, truth), truth),
         )
     yield (
         "dead unit selected",
         evidence.selected_are_alive(own, evidence.end_loops(truth, not standard_rules)),
     )
     if standard_rules:
-        yield "wrong unit morphed", evidence.removals_are_morphs(own, truth)
+        yield "wrong unit morphed", evidence.removals_are_morphs(deltas, own, truth)
         # Allies can share control, so anyone's order counts.
         units = [unit for unit in truth.units if unit.owners[0][1] == player.player_id]
         yield "larva not selected", evidence.larvae_were_selected(units, orders, until)

@@ -90,7 +90,7 @@ def missing_parts(game: Game, until: int) -> list[str]:
             samples.setdefault(event.player_id, []).append(event)
     seated = {player.player_id for player in replay.players if player.user_ids or player.is_computer}
     missing = [f"player {number} is matched to no user" for number in sorted(samples.keys() - seated)]
-    commanding = Counter([event.user_id for event in replay.game_events if type(event) is model.Command])
+    commanding = Counter([command.user_id for command in game.commands])
     missing += [
         f"{count} orders of user {user_id} belong to no player"
         for user_id, count in commanding.items()
