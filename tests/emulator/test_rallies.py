@@ -32,6 +32,15 @@ def test_a_base_that_is_mined_out_draws_no_new_worker():
     assert job_of_new_worker(bench) == "minerals"
 
 
+def test_a_town_hall_sends_new_workers_further_once_its_own_base_is_mined_out():
+    bench = counting("Protoss", workers=0, more=[("MineralField", (107, 50))])
+    nexus = bench.building("Nexus", (100, 50))
+    bench.order(0, "TrainProbe", nexus)
+    bench.lose(300, bench.more[0], killed=False)
+    bench.order(300, "TrainProbe", nexus)
+    assert miners(bench, 2000) == [1]
+
+
 def test_a_soldier_does_not_mine():
     bench = counting("Terran", workers=0)
     bench.order(0, "TrainMarine", bench.building("Barracks"))

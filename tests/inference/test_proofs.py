@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.emulation import exact
+from tests.support.emulation import counting, exact, miners
 
 MARINE = 400
 NEED_AN_IDLE_BUILDING = [
@@ -66,3 +66,13 @@ def test_research_that_is_ordered_again_had_not_begun_unless_the_client_had_chec
     assert bench.reasons[1] == reason
     assert [loop for loop, _ in bench.upgrades] == [start + bench.constants.loops[research]]
     assert bench.spent() == (125 + 50 + 100, 100)
+
+
+@pytest.mark.parametrize(("limit", "workers"), [(2, 1), (3, 2)])
+def test_a_worker_that_is_taken_back_stops_mining(limit, workers):
+    bench = counting("Terran", took_effect=False, workers=0, max_supply=limit)
+    for loop in (10, 12):
+        bench.order(loop, "TrainSCV", bench.hall)
+    bench.order(900, "TrainMarine", bench.building("Barracks"))
+    assert bench.state.units["SCV"] == workers
+    assert miners(bench, 1500) == [workers]

@@ -100,6 +100,12 @@ class Workers:
         usual = Task(base, base) if base else None
         self.assign(worker, self._task(rally, gathers=True) if rally else usual)
 
+    def never_born(self) -> None:
+        """Takes away the gatherer that has gone the longest without showing its tag."""
+        if worker := next((worker for worker in self.untagged if worker.shift), None):
+            self.untagged.remove(worker)
+            self.assign(worker, None)
+
     def knows(self, unit_tag: int) -> bool:
         return unit_tag in self._by_tag or unit_tag in self._gone
 

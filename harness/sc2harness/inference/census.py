@@ -22,7 +22,7 @@ from sc2harness.emulator.world import Request, World
 from sc2harness.emulator.zerg import PER_EGG
 from sc2harness.inference.referee import MAY_HAVE_FAILED, Reason, Referee
 from sc2harness.orders import Order
-from sc2harness.unit_types import ARMY, COUNTED, base_type
+from sc2harness.unit_types import ARMY, COUNTED, WORKERS, base_type
 
 _LACK = attrgetter("lack")
 _REVIEW_LOOPS = 64
@@ -116,6 +116,8 @@ class Census:
             elif self._world.units[press.name] >= count:
                 self._referee.rule(press.request, Reason.NEVER_SHOWED)
                 self._recount(press.name, -count)
+                if press.name in WORKERS:
+                    self._race.workers.never_born()
             else:
                 continue
             return press
