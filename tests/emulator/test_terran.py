@@ -167,11 +167,26 @@ def test_a_queue_waits_for_an_add_on_that_is_being_built(end, births):
     assert bench.born(3000, "Marine") == births
 
 
-def test_a_nuke_is_paid_once_however_long_the_key_is_held():
+@pytest.mark.parametrize("took_effect", [True, False])
+@pytest.mark.parametrize("repeat", [True, False])
+@pytest.mark.parametrize(("academies", "nukes"), [(1, 1), (2, 2), (4, 3)])
+def test_each_press_arms_a_nuke_at_another_academy(academies, nukes, repeat, took_effect):
+    bench = exact("Terran", took_effect=took_effect)
+    selection = [bench.hall, *(bench.building("GhostAcademy", (70, 70 + 3 * n)) for n in range(academies))]
+    selection.append(bench.start(0, "GhostAcademy", (80, 80)))
+    before = bench.spent()
+    for press in range(3):
+        bench.order(10 + press, "ArmNuke", *selection, repeat=repeat and press > 0)
+    assert bench.spent() == (before[0] + 100 * nukes, before[1] + 100 * nukes)
+
+
+@pytest.mark.parametrize(("loop", "price"), [(969, 0), (970, 100)])
+def test_an_academy_arms_one_nuke_at_a_time(loop, price):
     bench = exact("Terran")
-    for repeat in (False, True, True):
-        bench.order(10, "ArmNuke", bench.hall, repeat=repeat)
-    assert bench.spent() == (100, 100)
+    bench.order(10, "ArmNuke", academy := bench.building("GhostAcademy"))
+    before = bench.spent()
+    bench.order(loop, "ArmNuke", academy)
+    assert bench.spent() == (before[0] + price, before[1] + price)
 
 
 def with_mule(target=None, **options):

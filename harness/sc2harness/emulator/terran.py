@@ -1,4 +1,4 @@
-"""Add-ons, lifting and landing, and the Orbital Command's energy."""
+"""Add-ons, lifting and landing, the Orbital Command's energy, and nukes."""
 
 from functools import partial
 
@@ -25,6 +25,7 @@ class Terran(RaceRules):
         self._mules = Mules(self.world, self.mining, self.setup.table.unit_links)
         self._landing: set[Building] = set()
         self._planned: dict[Building, Order] = {}
+        self._arming_until: dict[Building, float] = {}
         self._repairs = Repairs(self.setup, self.world, self.workers)
 
     def seen(self, event: UnitsSeen) -> None:
@@ -41,8 +42,8 @@ class Terran(RaceRules):
                 return world.cast(
                     order, orbitals, world.rules["ability_energy"], partial(self._call_down, order, depot)
                 )
-        elif name == "ArmNuke" and not order.repeat:
-            world.bank.pay(world.price_of("Nuke"))
+        elif name == "ArmNuke":
+            return Request(order, partial(self._arm, order), world.price_of("Nuke"))
         elif order.ability and order.ability.kind == "add_on":
             return Request(order, partial(self._plan_add_on, order), world.price_of(order.product or ""))
         elif name in _FLIGHT and not world.buildings.keys().isdisjoint(order.selection):
@@ -50,6 +51,17 @@ class Terran(RaceRules):
         elif name in GATHERS and isinstance(target, TargetUnit):
             self._mules.gather(order.selection, target)
         return None
+
+    def _arm(self, order: Order) -> bool:
+        """One Academy for each press. No table names the launch, so one that has finished counts as empty."""
+        world = self.world
+        for academy in world.selected(order.selection):
+            idle = academy.finished and self._arming_until.get(academy, 0) <= order.loop
+            if idle and academy.family == "GhostAcademy":
+                self._arming_until[academy] = order.loop + world.rules["nuke_loops"]
+                world.bank.pay(world.price_of("Nuke"))
+                return True
+        return False
 
     def _fly(self, order: Order) -> None:
         fliers = [b for b in self.world.selected(order.selection) if b.flying]
