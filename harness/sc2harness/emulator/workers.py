@@ -101,8 +101,8 @@ class Workers:
         self.assign(worker, self._task(rally, gathers=True) if rally else usual)
 
     def never_born(self) -> None:
-        """Takes away the gatherer that has gone the longest without showing its tag."""
-        if worker := next((worker for worker in self.untagged if worker.shift), None):
+        """Takes away the one on minerals that has gone the longest without showing its tag."""
+        if worker := next((worker for worker in self.untagged if worker.on_minerals), None):
             self.untagged.remove(worker)
             self.assign(worker, None)
 
