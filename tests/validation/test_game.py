@@ -87,7 +87,7 @@ def test_an_interceptors_death_is_told_to_its_owner_and_its_birth_to_nobody():
     other = script.player("Protoss")
     protoss.death(50, protoss.birth(30, "Interceptor"))
     other.death(60, other.birth(30, "Interceptor"))
-    assert list(briefing.tracker_news(read_truth(replay().tracker_events), 1)) == [InterceptorLost(50)]
+    assert list(briefing.tracker_news(read_truth(replay().tracker_events), 1, [])) == [InterceptorLost(50)]
 
 
 def test_a_divergence_says_when_what_and_after_which_orders():
@@ -218,8 +218,26 @@ def test_the_emulator_is_told_the_same_whatever_the_rest_of_the_tracker_says(gam
     [("Bunker", 1, False), ("SensorTower", 1, False), ("Bunker", 2, True), ("SupplyDepot", 1, True)],
 )
 def test_a_bunker_or_sensor_tower_that_its_owner_ends_was_salvaged(building, killer, killed):
+    lost = ended_after_an_order(building, killer)
+    assert (lost.unit_type, lost.killed) == (building, killed)
+
+
+@pytest.mark.parametrize(
+    "order",
+    [{"loop": 700}, {"loop": 901}, {"selected": False}, {"target": model.TargetPoint(5, 5)}],
+    ids=["long before", "afterwards", "to another building", "with a target"],
+)
+def test_a_bunker_that_ends_without_an_order_to_salvage_it_burnt_down(order):
+    assert ended_after_an_order("Bunker", 1, **order).killed
+
+
+def ended_after_an_order(building, killer, loop=820, selected=True, target=None):
     script = Script()
     terran = script.player("Terran")
-    terran.death(900, terran.start(10, building, finish=650), killer=killer)
-    *_, lost = briefing.tracker_news(read_truth(script.replay().tracker_events), 1)
-    assert (lost.unit_type, lost.killed) == (building, killed)
+    tag = terran.start(10, building, finish=650)
+    terran.select(660, tag if selected else terran.town_hall)
+    terran.order(loop, 63, target=target)
+    terran.death(900, tag, killer=killer)
+    game = Game(script.replay())
+    *_, lost = briefing.tracker_news(game.truth, 1, game.unnamed_orders)
+    return lost

@@ -4,13 +4,16 @@ From the tracker: the state at loop 0, buildings, deaths and changes of owner. F
 orders, selections, the units that selection deltas show, and the money that allies trade.
 """
 
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from operator import attrgetter
 
 from sc2harness.emulator import protocol
 from sc2harness.emulator.inputs import weave
 from sc2harness.game import Game
 from sc2harness.model import Player
+from sc2harness.orders import Order
 from sc2harness.truth import Truth, Unit
 from sc2harness.unit_types import (
     COCOONS,
@@ -21,6 +24,9 @@ from sc2harness.unit_types import (
     is_geyser,
     is_mineral_field,
 )
+
+_SALVAGE_LOOPS = 96
+"""A little more than a Bunker takes, which is 80."""
 
 
 def starting_units(truth: Truth, player_id: int) -> tuple[protocol.StartingUnit, ...]:
@@ -51,7 +57,20 @@ def _building_news(unit: Unit) -> Iterator[protocol.Input]:
         yield protocol.BuildingChanged(loop, unit.unit_tag, name)
 
 
-def _unit_news(unit: Unit, player_id: int) -> Iterator[protocol.Input]:
+def _given_up(unit: Unit, loop: int, orders: Sequence[Order]) -> bool:
+    """Whether a building that its owner is said to have killed was cancelled or salvaged.
+
+    The tracker says the same of one that burns down. No table names Salvage, so any order without a target
+    is taken for it, if it comes shortly before the end.
+    """
+    if unit.finished_loop is None:
+        return True
+    first, end = (bisect_left(orders, at, key=attrgetter("loop")) for at in (loop - _SALVAGE_LOOPS, loop))
+    ordered = any(order.target is None and unit.unit_tag in order.selection for order in orders[first:end])
+    return ordered and unit.types[0][1] in SALVAGEABLE
+
+
+def _unit_news(unit: Unit, player_id: int, orders: Sequence[Order]) -> Iterator[protocol.Input]:
     if unit.owners[0][1] == player_id and is_building(unit.types[0][1]):
         yield from _building_news(unit)
     for (_, old), (loop, new) in pairwise(unit.owners):
@@ -60,9 +79,7 @@ def _unit_news(unit: Unit, player_id: int) -> Iterator[protocol.Input]:
         elif new == player_id != old:
             yield protocol.UnitGained(loop, unit.unit_tag, unit.type_at(loop))
     if unit.died_loop and unit.owners[-1][1] == player_id:
-        # The tracker names the owner as the killer of a building that is cancelled or salvaged.
-        refundable = unit.finished_loop is None or unit.types[0][1] in SALVAGEABLE
-        given_up = refundable and unit.killer_player_id == player_id
+        given_up = unit.killer_player_id == player_id and _given_up(unit, unit.died_loop, orders)
         lost = _lost(unit, unit.died_loop, killed=unit.killer_player_id is not None and not given_up)
         name = base_type(lost.unit_type)
         # The tracker has a cocoon die as it hatches. That is a birth, which the emulator may not see.
@@ -72,12 +89,12 @@ def _unit_news(unit: Unit, player_id: int) -> Iterator[protocol.Input]:
             yield protocol.InterceptorLost(lost.loop)
 
 
-def tracker_news(truth: Truth, player_id: int) -> Iterator[protocol.Input]:
+def tracker_news(truth: Truth, player_id: int, orders: Sequence[Order]) -> Iterator[protocol.Input]:
     for unit in truth.units:
         if not unit.owners[0][1] and unit.died_loop and is_mineral_field(unit.types[0][1]):
             yield _lost(unit, unit.died_loop, killed=False)
         elif not unit.hallucinated and (unit.owners[0][1] == player_id or len(unit.owners) > 1):
-            yield from _unit_news(unit, player_id)
+            yield from _unit_news(unit, player_id, orders)
 
 
 def setup(game: Game, player: Player) -> protocol.Setup:
@@ -95,5 +112,5 @@ def setup(game: Game, player: Player) -> protocol.Setup:
 
 def inputs(game: Game, player: Player) -> list[protocol.Input]:
     assert game.truth
-    news = list(tracker_news(game.truth, player.player_id))
+    news = list(tracker_news(game.truth, player.player_id, game.unnamed_orders))
     return weave(player, game.replay, game.pressed[player.player_id], news)
