@@ -74,6 +74,28 @@ def test_a_cancel_takes_one_egg_and_its_larva_is_lost(cancel):
     assert bench.at(1000).units == {"Drone": 12, "Overlord": 3}
 
 
+@pytest.mark.parametrize(("cancels", "born"), [(1, ["Drone", "Overlord"]), (2, ["Drone"])])
+def test_a_cancel_takes_the_last_egg_of_the_selection(cancels, born):
+    bench = exact("Zerg")
+    for product in ("Drone", "Overlord", "Zergling"):
+        bench.order(0, f"Train{product}", *bench.larvae)
+    for _ in range(cancels):
+        bench.order(10, "CancelEgg", *bench.larvae)
+    bench.at(1000)
+    assert [name for _, name in bench.births] == born
+
+
+def test_the_cancel_of_an_egg_also_takes_one_baneling_cocoon_whose_zergling_can_morph_again():
+    bench = exact("Zerg")
+    zerglings = [bench.gain(0, "Zergling") for _ in range(2)]
+    for loop in (0, 5):
+        bench.order(loop, "MorphBaneling", *zerglings)
+    bench.order(10, "CancelEgg", *zerglings)
+    assert bench.state.units["Zergling"] == 1
+    bench.order(20, "MorphBaneling", *zerglings)
+    assert bench.born(1000, "Baneling") == [320, 20 + 320]
+
+
 def roaches_morphing(count):
     bench = exact("Zerg", workers=0)
     roaches = [bench.gain(0, "Roach") for _ in range(count)]

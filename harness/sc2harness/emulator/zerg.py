@@ -158,18 +158,18 @@ class Zerg(RaceRules):
             self.workers.born(egg.hatchery, egg.rally or egg.hatchery.rally)
 
     def _cancel(self, order: Order) -> None:
-        """One egg at a time, but every selected cocoon at once."""
-        from_larva = order.name != "CancelMorph"
-        eggs = [
-            egg
-            for tag in order.selection
-            if (egg := self.eggs.get(tag)) and egg.morph.from_larva == from_larva
-        ]
-        for egg in eggs[:1] if from_larva else eggs:
+        """CancelMorph takes every selected cocoon. The others take the last egg, or else a Baneling."""
+        selected = list(filter(None, map(self.eggs.get, order.selection)))
+        if order.name == "CancelMorph":
+            eggs = [egg for egg in selected if not egg.morph.from_larva]
+        else:
+            banelings = [egg for egg in selected if egg.morph.product == "Baneling"]
+            eggs = ([egg for egg in selected if egg.morph.from_larva] or banelings)[-1:]
+        for egg in eggs:
             self._refund(egg.morph)
             self._undo(egg)
             egg.morph.cancelled_at = order.loop
-            if from_larva:
+            if egg.morph.from_larva:
                 self._cancelled.add(egg.unit_tag)
 
     def unit_lost(self, event: UnitLost) -> bool:
