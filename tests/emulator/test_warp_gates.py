@@ -81,6 +81,21 @@ def test_a_gateway_that_becomes_a_warp_gate_refunds_its_queue_and_trains_no_more
     assert (bench.born(1000, "Zealot"), bench.spent()) == ([], (150 + 25, 25))
 
 
+@pytest.mark.parametrize(("presses", "paid"), [(1, 1), (5, 2)])
+def test_a_warp_gate_is_paid_for_at_the_press_and_only_once(presses, paid):
+    bench = exact("Protoss")
+    bench.constants.prices["WarpGate"] = (25, 25)
+    busy, *idle = gateways = [bench.building("Gateway", (44, 44 + 3 * n)) for n in range(3)]
+    bench.order(0, "TrainZealot", busy)
+    for _ in range(presses):
+        bench.order(10, "MorphWarpGate", bench.hall, *gateways)
+    assert bench.spent()[1] == 25 * paid
+    bench.change(170, idle[1], "WarpGate")
+    assert bench.spent()[1] == 25 * paid
+    bench.change(170, idle[0], "WarpGate")
+    assert bench.spent()[1] == 50
+
+
 def test_a_warp_in_takes_its_price_and_supply_at_once():
     bench, gate = with_gates(1, exact("Protoss"))
     bench.order(100, "WarpInStalker", gate, target=(30, 30))

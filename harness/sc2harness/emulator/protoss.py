@@ -38,6 +38,8 @@ class Protoss(RaceRules):
         self._unpowered: set[Building] = set()
         self._cooling: dict[Building, tuple[float, int]] = {}
         """For each Warp Gate, the cooldown that was left at a loop."""
+        self._paid_gates: list[Building] = []
+        """Gateways on their way to being Warp Gates."""
         self._warping: list[_WarpIn] = []
         self._merged = 0
         self._hangars = Hangars(self.world)
@@ -52,6 +54,8 @@ class Protoss(RaceRules):
             return self._boost(order, target)
         if order.ability.kind == "warp_in" and isinstance(target, TargetPoint | TargetUnit):
             return self._warp_in(order, target)
+        if name == "MorphWarpGate" and any(price := self.world.price_of("WarpGate")):
+            return Request(order, partial(self._pay_for_gate, order), price)
         if name in _NEXUS_SPELLS:
             nexuses = [b for b in self.world.selected(order.selection) if b.family == "Nexus" and b.finished]
             if not order.repeat:
@@ -59,6 +63,15 @@ class Protoss(RaceRules):
         elif name == "MorphMothership" and not order.repeat:
             self._morph_core(order)
         return None
+
+    def _pay_for_gate(self, order: Order) -> bool:
+        """Where a Warp Gate has a price, each press pays it for one idle Gateway."""
+        for gate in self.world.selected(order.selection):
+            if gate.unit_type == "Gateway" and gate.finished and not (gate.queue or gate in self._paid_gates):
+                self._paid_gates.append(gate)
+                self.world.bank.pay(self.world.price_of("WarpGate"))
+                return True
+        return False
 
     def _morph_core(self, order: Order) -> None:
         world = self.world
@@ -224,7 +237,11 @@ class Protoss(RaceRules):
     def changed(self, building: Building, old_type: str) -> None:
         if building.unit_type == "WarpGate":
             self.production.clear(building)
-            self.world.bank.pay(self.world.price_of("WarpGate"))
+            if self._paid_gates:
+                # We may have paid for another of those that were selected.
+                self._paid_gates.remove(building if building in self._paid_gates else self._paid_gates[0])
+            else:
+                self.world.bank.pay(self.world.price_of("WarpGate"))
 
     def building_lost(self, building: Building, killed: bool) -> None:
         if building.family == "Pylon":
