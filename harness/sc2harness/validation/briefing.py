@@ -65,9 +65,10 @@ def _given_up(unit: Unit, loop: int, orders: Sequence[Order]) -> bool:
     """
     if unit.finished_loop is None:
         return True
+    if unit.types[0][1] not in SALVAGEABLE:
+        return False
     first, end = (bisect_left(orders, at, key=attrgetter("loop")) for at in (loop - _SALVAGE_LOOPS, loop))
-    ordered = any(order.target is None and unit.unit_tag in order.selection for order in orders[first:end])
-    return ordered and unit.types[0][1] in SALVAGEABLE
+    return any(order.target is None and unit.unit_tag in order.selection for order in orders[first:end])
 
 
 def _unit_news(unit: Unit, player_id: int, orders: Sequence[Order]) -> Iterator[protocol.Input]:
