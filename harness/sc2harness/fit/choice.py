@@ -4,6 +4,7 @@ from bisect import bisect_left, insort
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from operator import attrgetter, itemgetter
 from typing import TypeAlias, cast
 
@@ -48,11 +49,12 @@ class Choice:
     """Names what the players made, but no order of the table makes. An emulator is not to blame for that."""
 
 
-def _is_ordered(effect: Effect) -> bool:
+@lru_cache(maxsize=1024)
+def _is_ordered(kind: str, product: str) -> bool:
     """Whether each such effect takes an order. One order can merge several Archons, after any walk."""
-    if effect.kind == "research":
-        return made_at("researched_at", effect.product) is not None
-    return effect.kind in LONGEST_WAIT and (effect.kind == "build" or effect.product not in _UNORDERED)
+    if kind == "research":
+        return made_at("researched_at", product) is not None
+    return kind in LONGEST_WAIT and (kind == "build" or product not in _UNORDERED)
 
 
 class _Game:
@@ -64,7 +66,7 @@ class _Game:
         commanding = {order.player_id for order in orders}
         self.made: dict[_Product, list[Effect]] = defaultdict(list)
         for effect in sorted(read_effects(truth), key=attrgetter("loop")):
-            if effect.player_id in commanding and _is_ordered(effect):
+            if effect.player_id in commanding and _is_ordered(effect.kind, effect.product):
                 self.made[cast(Kind, effect.kind), effect.product].append(effect)
 
     def _pairs(self, abilities: Mapping[Pair, Ability]) -> dict[tuple[Kind, str | None], list[Pair]]:
@@ -144,8 +146,10 @@ def _candidates(game: _Game, replay: Replay, tables: Sequence[Table]) -> list[Ta
     elif own:
         # A map can bring another patch's data, but then its units are numbered as in that patch too.
         tables = [
-            t for t in tables if t in own or (game.same_units(t) and t.distance(base_build) <= _MAP_REACH)
+            t for t in tables if t in own or (t.distance(base_build) <= _MAP_REACH and game.same_units(t))
         ]
+    if len(tables) == 1:
+        return list(tables)
     nearest = min(table.distance(base_build) for table in tables)
     return sorted(
         tables,

@@ -12,6 +12,8 @@ _BODY_OFFSET = 4
 _RESUME, _CAMERA, _TRADE = "SHijackReplayGameEvent", "SCameraUpdateEvent", "SResourceTradeEvent"
 _SKIP = (None, ())
 _ACTIONS = tuple(model.GroupAction)
+_SHORT_GAPS = tuple(None if byte & 3 else byte >> 2 for byte in range(256))
+_USER_IDS = tuple(byte & 31 for byte in range(256))
 
 _Ints = list[int] | None
 
@@ -168,8 +170,8 @@ def decode_game_events(
         while at < size:
             # Each event opens with a gap of 6, 14 or 22 bits, 5 bits of user id and 7 of event id.
             start, byte = at, data[at]
-            if not byte & 3:
-                loop += byte >> 2
+            if (gap := _SHORT_GAPS[byte]) is not None:
+                loop += gap
             elif byte & 3 == 3:
                 raise ValueError("a gap of days between two events")
             else:
@@ -179,7 +181,7 @@ def decode_game_events(
             at += 2
             if (reader := readers[byte][data[at]]) is None:
                 reader = readers[byte][data[at]] = reader_for(byte >> 5 << 4 | data[at] & 15, byte & 31)
-            at = reader(data, at, loop, byte & 31, keep)
+            at = reader(data, at, loop, _USER_IDS[byte], keep)
         if at > size:
             raise IndexError
     except IndexError:

@@ -62,7 +62,7 @@ def _not_checked(prediction: Prediction, tolerances: list[Tolerance], births: in
     # A bank that never moves is given all that it spends, unless its error is let off or nothing is bought.
     limited = {tolerance.measure for tolerance in tolerances} if births else set()
     for name, error in (("minerals", "mineral_error"), ("gas", "gas_error")):
-        still = len({getattr(bank, name) for bank in banks}) == 1
+        still = len(set(map(attrgetter(name), banks))) == 1
         if still and error not in limited and (models is None or name in models):
             yield f"{name}_given"
     # An emulator that makes no unit has no birth to report, and misses every one.

@@ -206,7 +206,9 @@ def creators_were_selected(units: list[Unit], orders: list[Order], until: int) -
                 given[order.link, order.index][creator].append(order.loop)
     failures = []
     for born in births.values():
-        best = min((_unordered(born, loops) for loops in [{}, *given.values()]), key=len)
+        own = {creator for _, creator in born}
+        pairs = [loops for loops in given.values() if not own.isdisjoint(loops)]
+        best = min((_unordered(born, loops) for loops in [{}, *pairs]), key=len)
         failures += [Failure(loop, None, ACTIVE_SELECTION, (creator,)) for loop, creator in best]
     return sum(map(len, births.values())), failures
 
