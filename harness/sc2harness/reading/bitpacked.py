@@ -3,7 +3,7 @@
 A field takes the unread low bits of each byte in turn, and the first bits taken are its highest.
 In the generated code `d` is the data. While the place within a byte is known when compiling, reads are
 constant expressions that count from the byte `i`. After that they count from the bit `p`, and are looked up
-among the eight possible ones.
+among the eight possible ones. What a byte adds to a number comes from a table, which is quicker than shifts.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -18,10 +18,22 @@ Reader: TypeAlias = Callable[[bytes, int, int, int, Callable[[Any], None]], int]
 """Takes data, a byte index, loop, user id and a sink for the built value; returns the next unread byte."""
 
 _SET_BITS = [[bit for bit in range(8) if byte >> bit & 1] for byte in range(256)]
+_TABLES: dict[str, tuple[int, ...]] = {}
+"""By their names in the generated code."""
 
 
 def _byte(ahead: int) -> str:
     return f"d[i+{ahead}]" if ahead else "d[i]"
+
+
+def _term(byte: int, offset: int, taken: int, shift: int) -> str:
+    """Source for `taken` bits from `offset` of a byte, moved up by `shift`."""
+    if taken == 8 and not shift:
+        return _byte(byte)
+    if (name := f"t{offset}_{taken}_{shift}") not in _TABLES:
+        values = [value << shift for value in range(1 << taken)]
+        _TABLES[name] = tuple(values[(whole >> offset) % len(values)] for whole in range(256))
+    return f"{name}[{_byte(byte)}]"
 
 
 def _expression(bits: int, offset: int) -> str:
@@ -31,20 +43,16 @@ def _expression(bits: int, offset: int) -> str:
     while bits:
         taken = min(bits, 8 - offset)
         bits -= taken
-        term = _byte(byte)
-        if offset:
-            term = f"({term}>>{offset})"
-        if offset + taken < 8:
-            term = f"({term}&{(1 << taken) - 1})"
-        terms.append(f"{term}<<{bits}" if bits else term)
+        terms.append(_term(byte, offset, taken, bits))
         byte, offset = byte + 1, 0
-    return "|".join(terms) or "0"
+    return "+".join(terms) or "0"
 
 
 @cache
 def int_readers(bits: int) -> tuple[Callable[[bytes, int], int], ...]:
     """For each bit offset, a function of the data and a byte index that reads `bits` bits."""
-    return tuple(eval(f"lambda d, i: {_expression(bits, offset)}") for offset in range(8))
+    sources = [f"lambda d, i: {_expression(bits, offset)}" for offset in range(8)]
+    return tuple(eval(source, dict(_TABLES)) for source in sources)
 
 
 def read_positions(data: bytes, position: int, length: int) -> tuple[int, ...]:
@@ -132,7 +140,7 @@ class _Compiler:
             self.count_in_bits()
         byte, bit = divmod(self.ahead, 8)
         self.ahead += 1
-        return f"{_byte(byte)}&{1 << bit}" if self.in_bytes else "d[p>>3]>>(p&7)&1"
+        return _term(byte, bit, 1, 0) if self.in_bytes else "d[p>>3]>>(p&7)&1"
 
     def count(self, shape: Shape) -> str:
         name = self.fresh()
@@ -242,7 +250,7 @@ def compile_reader(
     compiler.emit(
         f"return i+{compiler.ahead + 7 >> 3}" if compiler.in_bytes else f"return p+{compiler.ahead + 7}>>3"
     )
-    scope = {**compiler.names, "build": build}
+    scope = {**_TABLES, **compiler.names, "build": build}
     exec("\n".join(["def read(d, i, loop, user_id, keep):", *compiler.lines]), scope)
     reader: Reader = scope["read"]
     return reader
