@@ -162,7 +162,8 @@ def decode_game_events(
         reader = compile_reader(shape, _BODY_OFFSET, *(_SKIP if unwanted else _RECIPES.get(name, _SKIP)))
         return _diverted(reader, apart[name].append) if name in apart else reader
 
-    readers: list[list[Reader | None]] = [[None] * 256 for _ in range(256)]
+    # By the two bytes that hold the user and event id. A row is shared until it is written to.
+    readers: list[list[Reader | None]] = [[None] * 256] * 256
     events: list[model.GameEvent] = []
     keep, size = events.append, len(data)
     at = start = loop = 0
@@ -180,6 +181,7 @@ def decode_game_events(
             byte = data[at + 1]
             at += 2
             if (reader := readers[byte][data[at]]) is None:
+                readers[byte] = readers[byte].copy()
                 reader = readers[byte][data[at]] = reader_for(byte >> 5 << 4 | data[at] & 15, byte & 31)
             at = reader(data, at, loop, _USER_IDS[byte], keep)
         if at > size:

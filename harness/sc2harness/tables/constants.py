@@ -8,6 +8,8 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import Literal
 
+from msgspec import Struct
+
 from sc2harness.model import Expansion
 from sc2harness.tables.history import Patch, by_hand, choose_patch, patches, patches_of_table
 from sc2harness.tables.model import Constants, Key, Measurement, Quantity, Table, Values, values_text
@@ -38,8 +40,7 @@ class Balance:
     constants: tuple[Constant, ...]
 
 
-@dataclass(slots=True)
-class _Witness:
+class _Witness(Struct, gc=False):
     """A measurement, as made on one of its builds."""
 
     table: Table
@@ -97,7 +98,8 @@ def _witnesses(base_build: int, chosen: Table, lenders: list[Table]) -> dict[Key
 
 def _measured(witness: _Witness, here: bool, patch: Patch) -> Constant:
     found, build = witness.found, witness.base_build
-    builds = "-".join(map(str, sorted({min(found.base_builds), max(found.base_builds)})))
+    first, last = min(found.base_builds), max(found.base_builds)
+    builds = f"{first}-{last}" if first < last else first
     source = f"votes {found.votes}, on build {builds}" + ("" if found.firm else "; too few to be sure")
     if patch.denies(found):
         source += f"; replaces {values_text(patch.entries[found.key].values)}, entered by hand"
