@@ -5,7 +5,7 @@ import pytest
 from sc2harness.emulator.protocol import UnitsSeen
 from tests.support.emulation import exact, has_delay, rich
 
-UNMEASURED, MARGIN, BOT = 7, 3, 2
+UNMEASURED, MARGIN, BOT = 7, 4, 2
 
 
 def deaths_echoed_after(*echoes, **rules):
@@ -25,14 +25,20 @@ def deaths_echoed_after(*echoes, **rules):
         ([10], 10 + MARGIN),
         ([24], 24 + MARGIN),
         ([25], UNMEASURED),
-        ([20, 10], 10 + MARGIN),
         ([2, 20, 10], 10 + MARGIN),
-        ([20] * 5 + [2] * 4, 20 + MARGIN),
+        ([20] * 5 + [2] * 4, 19 + MARGIN),
         ([20] * 6 + [2] * 5 + [20] * 4, 2 + MARGIN),
-        ([2] * 5 + [20] * 5, 20 + MARGIN),
+        ([2] * 5 + [20] * 5, 19 + MARGIN),
     ],
 )
 def test_the_delay_is_the_median_of_the_last_nine_deaths_to_leave_the_selection_plus_a_margin(echoes, delay):
+    assert has_delay(deaths_echoed_after(*echoes), delay)
+
+
+@pytest.mark.parametrize(
+    ("echoes", "delay"), [([1], 5), ([1, 1, 1, 2, 2], 5), ([1, 1, 2, 2, 2], 5), ([1, 2, 2, 2, 3], 6)]
+)
+def test_one_echo_more_does_not_tip_a_delay_that_lies_between_two_loops(echoes, delay):
     assert has_delay(deaths_echoed_after(*echoes), delay)
 
 
@@ -102,10 +108,10 @@ def test_a_bot_may_select_or_order_much_more_often_than_it_does_both(selections,
 @pytest.mark.parametrize(
     ("minerals", "gap", "delay"),
     [
-        (50, 9, 9 + MARGIN),
+        (50, 9, 12),
         (50, 2, UNMEASURED),
         (50, 25, UNMEASURED),
-        (84, 9, 9 + MARGIN),
+        (84, 9, 12),
         (85, 9, UNMEASURED),
     ],
 )

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Mapping
-from statistics import median_low
+from statistics import median_grouped
 
 from sc2harness.emulator.agenda import Agenda
 from sc2harness.emulator.protocol import SelectionChanged, UnitsSeen
@@ -28,7 +28,7 @@ class Client:
         """The client has just shown, in a selection delta, something that happened at `loop`."""
         if (echo := self._agenda.now - loop) <= self._rules["longest_echo"]:
             self._echoes.append(echo)
-            self.delay = median_low(self._echoes) + round(self._rules["echo_margin"])
+            self.delay = round(median_grouped(self._echoes) + self._rules["echo_margin"])
 
     def overlooked(self, loop: int) -> None:
         """The client has just sent an order that it would have withheld, had it seen the purchase at `loop`.
@@ -36,7 +36,7 @@ class Client:
         That is only the least that its delay can be, so echoes go first. But a Protoss has none for minutes.
         """
         if not self._echoes and (age := self._agenda.now - loop) <= self._rules["longest_echo"]:
-            self.delay = max(self.delay, age + round(self._rules["echo_margin"]))
+            self.delay = max(self.delay, age + int(self._rules["echo_margin"]))
 
     def changed(self, unit_tag: int) -> None:
         if unit_tag in self.selection:
