@@ -19,13 +19,14 @@ radii = st.sampled_from([0.375, 0.5, 0.625])
         ([1], 0),
         ([0.75], -0.25),
         ([0.5j], -0.5j),
-        ([0.49], None),
+        ([0.44], -0.56),
+        ([0.43], None),
         ([0], None),
         ([0.6 + 0.5j, -0.6 + 0.5j], -0.3j),
         ([0.6, -0.6], None),
     ],
 )
-def test_a_unit_is_moved_off_others_by_up_to_its_radius(others, free):
+def test_a_unit_is_moved_off_others_by_up_to_nine_eighths_of_its_radius(others, free):
     assert nearest_free(0j, 0.5, [(complex(at), 0.5) for at in others]) == pytest.approx(free)
 
 
@@ -36,7 +37,7 @@ def test_the_place_is_free_and_no_free_place_is_nearer(radius, others):
 
     found = nearest_free(0j, radius, others)
     assert found is None or is_free(found, 1e-5)
-    nearer = (radius if found is None else abs(found)) - 1e-3
+    nearer = (radius * 9 / 8 if found is None else abs(found)) - 1e-3
     if nearer > 0:
         assert not any(
             is_free(cmath.rect(nearer * part, turn / 5)) for part in (0.5, 1) for turn in range(32)

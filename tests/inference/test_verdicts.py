@@ -145,11 +145,11 @@ def test_a_press_that_nothing_could_carry_out_is_not_proved_right():
 @pytest.mark.parametrize(
     ("unit", "gap", "cells", "born"),
     [
-        ("Zealot", 6, 0.45, 1),
-        ("Zealot", 7, 0.45, 2),
-        ("Zealot", 6, 0.5, 2),
-        ("Stalker", 6, 0.6, 1),
-        ("Stalker", 6, 0.625, 2),
+        ("Zealot", 6, 0.43, 1),
+        ("Zealot", 7, 0.43, 2),
+        ("Zealot", 6, 0.45, 2),
+        ("Stalker", 6, 0.54, 1),
+        ("Stalker", 6, 0.56, 2),
     ],
 )
 def test_a_warp_in_fails_on_top_of_one_that_the_client_had_not_seen(unit, gap, cells, born):

@@ -20,8 +20,9 @@ def burst(bench, gates, unit, *columns, loop=10):
 @pytest.mark.parametrize(
     ("unit", "radius"), [("Zealot", 0.5), ("Stalker", 0.625), ("HighTemplar", 0.375), ("DarkTemplar", 0.375)]
 )
-def test_a_warp_in_fails_within_the_radius_of_another(unit, radius):
-    for apart, reason in ((radius - 0.01, "CROWDED"), (radius + 0.01, "AFFORDABLE")):
+def test_a_warp_in_fails_within_seven_eighths_of_the_radius_of_another(unit, radius):
+    least = radius * 7 / 8
+    for apart, reason in ((least - 0.01, "CROWDED"), (least + 0.01, "AFFORDABLE")):
         bench, gates = with_gates(2)
         burst(bench, gates, unit, 40, 40 + apart)
         assert bench.reasons == ["CLIENT_CHECKED", reason]

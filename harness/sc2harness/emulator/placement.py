@@ -9,6 +9,8 @@ Circle: TypeAlias = tuple[complex, float]
 """A middle, as x + yi, and a radius."""
 
 _TOUCHING = 1e-6
+_FURTHEST = 1.125
+"""In a unit's radii. In tournament games a Zealot is moved by up to 0.56 cells, and a Stalker by 0.70."""
 
 
 def _crossings(one: Circle, other: Circle) -> Iterator[complex]:
@@ -22,13 +24,13 @@ def _crossings(one: Circle, other: Circle) -> Iterator[complex]:
 
 
 def nearest_free(place: complex, radius: float, others: Sequence[Circle]) -> complex | None:
-    """The nearest place at which a unit overlaps no other. None if that is over its radius away."""
+    """The nearest place at which a unit overlaps no other. None if that is too far away."""
     barred = [(at, radius + size) for at, size in others if abs(at - place) < 2 * radius + size]
     places = [place]
     places += [at + (place - at) * reach / abs(place - at) for at, reach in barred if at != place]
     places += [crossing for pair in combinations(barred, 2) for crossing in _crossings(*pair)]
     for free in sorted(places, key=lambda free: abs(free - place)):
-        if abs(free - place) > radius + _TOUCHING:
+        if abs(free - place) > _FURTHEST * radius:
             break
         if all(abs(free - at) > reach - _TOUCHING for at, reach in barred):
             return free

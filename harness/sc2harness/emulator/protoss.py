@@ -150,7 +150,7 @@ class Protoss(RaceRules):
         return rules.get(f"warp_in_spacing.{product}", rules["warp_in_spacing"])
 
     def _fit(self, product: str, place: Place, units: list[_WarpIn]) -> complex | None:
-        """The game moves a warp-in off the units that it would overlap, by up to its own radius."""
+        """The game moves a warp-in off the units that it would overlap, by up to about its radius."""
         others = [(complex(unit.x, unit.y), self._radius(unit.product)) for unit in units]
         return nearest_free(complex(place.x, place.y), self._radius(product), others)
 
