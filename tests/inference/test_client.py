@@ -1,11 +1,13 @@
 """The client's delay: an order that comes at least so long after the last one is trusted."""
 
+from dataclasses import replace
+
 import pytest
 
 from sc2harness.emulator.protocol import UnitsSeen
 from tests.support.emulation import exact, has_delay, rich
 
-UNMEASURED, MARGIN, BOT = 7, 4, 2
+UNMEASURED, MARGIN, BOT = 7, 3, 2
 
 
 def deaths_echoed_after(*echoes, **rules):
@@ -25,10 +27,11 @@ def deaths_echoed_after(*echoes, **rules):
         ([10], 10 + MARGIN),
         ([24], 24 + MARGIN),
         ([25], UNMEASURED),
+        ([20, 10], 11 + MARGIN),
         ([2, 20, 10], 10 + MARGIN),
-        ([20] * 5 + [2] * 4, 19 + MARGIN),
+        ([20] * 5 + [2] * 4, 20 + MARGIN),
         ([20] * 6 + [2] * 5 + [20] * 4, 2 + MARGIN),
-        ([2] * 5 + [20] * 5, 19 + MARGIN),
+        ([2] * 5 + [20] * 5, 20 + MARGIN),
     ],
 )
 def test_the_delay_is_the_median_of_the_last_nine_deaths_to_leave_the_selection_plus_a_margin(echoes, delay):
@@ -36,10 +39,16 @@ def test_the_delay_is_the_median_of_the_last_nine_deaths_to_leave_the_selection_
 
 
 @pytest.mark.parametrize(
-    ("echoes", "delay"), [([1], 5), ([1, 1, 1, 2, 2], 5), ([1, 1, 2, 2, 2], 5), ([1, 2, 2, 2, 3], 6)]
+    ("echoes", "delay", "chance"),
+    [([1, 1, 1], 4, 0.04), ([1, 1, 2, 2, 3], 5, 0.04), ([1, 1, 2, 2], 4, 0.04), ([1, 2, 2, 2, 3], 5, 0.3)],
 )
-def test_one_echo_more_does_not_tip_a_delay_that_lies_between_two_loops(echoes, delay):
-    assert has_delay(deaths_echoed_after(*echoes), delay)
+def test_the_parts_of_a_loop_count_in_how_likely_a_press_is_to_be_unchecked(echoes, delay, chance):
+    bench = deaths_echoed_after(*echoes, **{"unchecked.1": 0.04, "unchecked.2": 0.3})
+    bench.order(bench.loop + 100, "TrainSCV", bench.hall)
+    referee = bench.emulation._referee
+    (first,) = bench.emulation.verdicts
+    assert referee.chance_unchecked(replace(first.order, loop=bench.loop + 4)) == chance
+    assert has_delay(bench, delay)
 
 
 @pytest.mark.parametrize("after", ["nothing", "a living unit gone too", "more"])
@@ -108,10 +117,10 @@ def test_a_bot_may_select_or_order_much_more_often_than_it_does_both(selections,
 @pytest.mark.parametrize(
     ("minerals", "gap", "delay"),
     [
-        (50, 9, 12),
+        (50, 9, 9 + MARGIN),
         (50, 2, UNMEASURED),
         (50, 25, UNMEASURED),
-        (84, 9, 12),
+        (84, 9, 9 + MARGIN),
         (85, 9, UNMEASURED),
     ],
 )

@@ -81,7 +81,7 @@ def test_an_egg_that_was_cancelled_at_once_is_not_refunded_twice():
 def test_an_egg_that_shows_itself_overturns_the_refusal_that_it_best_echoes():
     bench = broke(100, 101, 102, 103)
     bench.see_egg(104, bench.larvae[0])
-    bench.see_egg(102 + 4 + 4 - 2, bench.larvae[1])
+    bench.see_egg(102 + 4 + 3 - 2, bench.larvae[1])
     assert (effects(bench), bench.reasons[2]) == ([True, False, True, False], "SHOWED_ITSELF")
     assert bench.born(1000, "Drone") == [372, 374]
 
@@ -161,7 +161,7 @@ def test_the_first_larvae_show_their_number_better_than_the_table():
 @pytest.mark.parametrize(
     ("source", "name", "again", "delay"),
     [
-        ("Larva", "TrainDrone", True, 6),
+        ("Larva", "TrainDrone", True, 5),
         ("Larva", "TrainDrone", False, DELAY),
         ("Roach", "MorphRavager", True, DELAY),
     ],

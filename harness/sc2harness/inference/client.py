@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Mapping
+from operator import neg
 from statistics import median_grouped
 
 from sc2harness.emulator.agenda import Agenda
@@ -22,13 +23,18 @@ class Client:
         """In how many loops the player has selected, ordered, and ordered what was just selected."""
         self._lockstep_share = rules["lockstep_share"]
         self.delay = round(rules["unmeasured_delay"])
-        """The most loops by which the client lags behind the game."""
+        """The most loops by which the client lags behind the game, but for a rare jitter."""
+        self.jitter = 0
+        """By how many loops more it lags now and then. That is 0 where `delay` was rounded well up."""
 
     def echoed(self, loop: int) -> None:
         """The client has just shown, in a selection delta, something that happened at `loop`."""
         if (echo := self._agenda.now - loop) <= self._rules["longest_echo"]:
             self._echoes.append(echo)
-            self.delay = round(median_grouped(self._echoes) + self._rules["echo_margin"])
+            # Negated, so that of two middle values that lie apart the lower counts: a false echo is late.
+            delay = self._rules["echo_margin"] - median_grouped(map(neg, self._echoes))
+            self.delay = round(delay)
+            self.jitter = round(delay + self._rules["jitter_loops"]) - self.delay
 
     def overlooked(self, loop: int) -> None:
         """The client has just sent an order that it would have withheld, had it seen the purchase at `loop`.
@@ -36,7 +42,7 @@ class Client:
         That is only the least that its delay can be, so echoes go first. But a Protoss has none for minutes.
         """
         if not self._echoes and (age := self._agenda.now - loop) <= self._rules["longest_echo"]:
-            self.delay = max(self.delay, age + int(self._rules["echo_margin"]))
+            self.delay = max(self.delay, age + round(self._rules["echo_margin"]))
 
     def changed(self, unit_tag: int) -> None:
         if unit_tag in self.selection:

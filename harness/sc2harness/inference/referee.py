@@ -79,7 +79,7 @@ class Referee:
 
     def chance_unchecked(self, order: Order) -> float:
         """How likely it is that the client sent this order without having seen the last one take effect."""
-        early = self.last_taken + self._client.delay - order.loop
+        early = self.last_taken + self._client.delay + self._client.jitter - order.loop
         return self._rules.get(f"unchecked.{max(early, 0)}", 1)
 
     def checked(self, order: Order) -> bool:
