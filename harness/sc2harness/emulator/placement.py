@@ -25,12 +25,13 @@ def _crossings(one: Circle, other: Circle) -> Iterator[complex]:
 
 def nearest_free(place: complex, radius: float, others: Sequence[Circle]) -> complex | None:
     """The nearest place at which a unit overlaps no other. None if that is too far away."""
-    barred = [(at, radius + size) for at, size in others if abs(at - place) < 2 * radius + size]
+    furthest = _FURTHEST * radius
+    barred = [(at, radius + size) for at, size in others if abs(at - place) < furthest + radius + size]
     places = [place]
     places += [at + (place - at) * reach / abs(place - at) for at, reach in barred if at != place]
     places += [crossing for pair in combinations(barred, 2) for crossing in _crossings(*pair)]
     for free in sorted(places, key=lambda free: abs(free - place)):
-        if abs(free - place) > _FURTHEST * radius:
+        if abs(free - place) > furthest:
             break
         if all(abs(free - at) > reach - _TOUCHING for at, reach in barred):
             return free
