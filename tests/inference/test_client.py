@@ -10,8 +10,8 @@ from tests.support.emulation import exact, has_delay, rich
 UNMEASURED, MARGIN, BOT = 7, 3, 2
 
 
-def deaths_echoed_after(*echoes, **rules):
-    bench = rich("Terran", **rules)
+def deaths_echoed_after(*echoes, race="Terran", **rules):
+    bench = rich(race, **rules)
     for echo in echoes:
         marine = bench.gain(bench.loop + 10, "Marine")
         bench.select(bench.loop, marine, bench.hall)
@@ -49,6 +49,11 @@ def test_the_parts_of_a_loop_count_in_how_likely_a_press_is_to_be_unchecked(echo
     (first,) = bench.emulation.verdicts
     assert referee.chance_unchecked(replace(first.order, loop=bench.loop + 4)) == chance
     assert has_delay(bench, delay)
+
+
+@pytest.mark.parametrize(("race", "jitter"), [("Terran", 1), ("Protoss", 1), ("Zerg", 0)])
+def test_a_zergs_delay_has_its_jitter_in_it_already(race, jitter):
+    assert deaths_echoed_after(2, race=race).emulation._client.jitter == jitter
 
 
 @pytest.mark.parametrize("after", ["nothing", "a living unit gone too", "more"])

@@ -7,13 +7,14 @@ from statistics import median_grouped
 
 from sc2harness.emulator.agenda import Agenda
 from sc2harness.emulator.protocol import SelectionChanged, UnitsSeen
-from sc2harness.model import Tags
+from sc2harness.model import Race, Tags
 from sc2harness.orders import Order
 
 
 class Client:
-    def __init__(self, agenda: Agenda, rules: Mapping[str, float]) -> None:
+    def __init__(self, agenda: Agenda, rules: Mapping[str, float], race: Race) -> None:
         self._agenda, self._rules = agenda, rules
+        self._jitter_loops = rules.get(f"jitter_loops.{race}", rules["jitter_loops"])
         self._echoes: deque[int] = deque(maxlen=round(rules["echoes"]))
         self._unshown: dict[int, int] = {}
         """Selected units that died or changed, with the loop, until the client shows it."""
@@ -34,7 +35,7 @@ class Client:
             # Negated, so that of two middle values that lie apart the lower counts: a false echo is late.
             delay = self._rules["echo_margin"] - median_grouped(map(neg, self._echoes))
             self.delay = round(delay)
-            self.jitter = round(delay + self._rules["jitter_loops"]) - self.delay
+            self.jitter = round(delay + self._jitter_loops) - self.delay
 
     def overlooked(self, loop: int) -> None:
         """The client has just sent an order that it would have withheld, had it seen the purchase at `loop`.

@@ -40,7 +40,7 @@ class Emulation(Simulation):
 
             self._mover = Mover(setup)
         world, race, self._took_effect = self._world, self._race, setup.took_effect
-        self._client = client = Client(world.agenda, world.rules)
+        self._client = client = Client(world.agenda, world.rules, setup.race)
         self._referee = referee = Referee(world, client)
         self._estimate = bank = Estimate(world.agenda, world.bank, world.rules)
         self._presses = Presses(world, race, client, referee, bank)
