@@ -4,7 +4,6 @@ from bisect import bisect_left, insort
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from operator import attrgetter, itemgetter
 from typing import TypeAlias, cast
 
@@ -49,12 +48,11 @@ class Choice:
     """Names what the players made, but no order of the table makes. An emulator is not to blame for that."""
 
 
-@lru_cache(maxsize=1024)
-def _is_ordered(kind: str, product: str) -> bool:
+def _is_ordered(effect: Effect) -> bool:
     """Whether each such effect takes an order. One order can merge several Archons, after any walk."""
-    if kind == "research":
-        return made_at("researched_at", product) is not None
-    return kind in LONGEST_WAIT and (kind == "build" or product not in _UNORDERED)
+    if effect.kind == "research":
+        return made_at("researched_at", effect.product) is not None
+    return effect.kind in LONGEST_WAIT and (effect.kind == "build" or effect.product not in _UNORDERED)
 
 
 class _Game:
@@ -66,7 +64,7 @@ class _Game:
         commanding = {order.player_id for order in orders}
         self.made: dict[_Product, list[Effect]] = defaultdict(list)
         for effect in sorted(read_effects(truth), key=attrgetter("loop")):
-            if effect.player_id in commanding and _is_ordered(effect.kind, effect.product):
+            if effect.player_id in commanding and _is_ordered(effect):
                 self.made[cast(Kind, effect.kind), effect.product].append(effect)
 
     def _pairs(self, abilities: Mapping[Pair, Ability]) -> dict[tuple[Kind, str | None], list[Pair]]:
@@ -148,8 +146,6 @@ def _candidates(game: _Game, replay: Replay, tables: Sequence[Table]) -> list[Ta
         tables = [
             t for t in tables if t in own or (t.distance(base_build) <= _MAP_REACH and game.same_units(t))
         ]
-    if len(tables) == 1:
-        return list(tables)
     nearest = min(table.distance(base_build) for table in tables)
     return sorted(
         tables,
