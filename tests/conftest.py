@@ -43,10 +43,19 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: item.path)
 
 
+def pytest_collection_finish():
+    gc.freeze()
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_sessionfinish():
+    """The process is about to end, so nothing is gained by a last search for garbage."""
+    gc.freeze()
+
+
 def pytest_runtest_teardown(item, nextitem):
-    """What outlives a file of tests is modules and caches, which need not be searched for garbage again."""
+    """What outlives a file of tests is mostly modules and caches, which need not be searched for garbage."""
     if nextitem and nextitem.path != item.path:
-        gc.collect()
         gc.freeze()
 
 

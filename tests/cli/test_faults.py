@@ -163,8 +163,11 @@ def test_a_file_that_windows_holds_for_a_moment_is_still_replaced(tmp_path, monk
             raise refusals.pop()
         return replace(draft, path)
 
+    waits = []
     monkeypatch.setattr(Path, "replace", held)
+    monkeypatch.setattr("time.sleep", waits.append)
     write_whole(tmp_path / "a", "new")
+    assert 0 < waits[0] < waits[1]
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("a", "new")]
 
 

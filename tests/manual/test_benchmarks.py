@@ -6,7 +6,7 @@ import re
 import pytest
 
 from tests.support.manual import PAGES
-from tests.support.manual_session import Session, bring_replays
+from tests.support.manual_session import Session, bring_folders, bring_replays
 
 QUICK = re.compile(r"python benchmarks/(load|multitask|quick_info|selections|production(?=\.py ties))\.py")
 """The others play hundreds of games whatever they are given, or need more than a sample."""
@@ -26,6 +26,7 @@ COMMANDS = sorted(
 def test_it_runs_on_a_sample(command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     session = Session()
+    bring_folders(command)
     bring_replays(command, whole=False)
     status, output, errors = session.shell(command)
     assert (status, bool(re.search(r"\d", output))) == (0, True), errors

@@ -186,7 +186,7 @@ def claiming(data, size):
 @pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2])
 @pytest.mark.parametrize("member", ["a.SC2Replay.json", "a.zip"])
 def test_a_bomb_is_refused_in_little_memory(put, method, member):
-    data = zipped({member: bytes(10 * limits.MEGABYTE)}, method)
+    data = zipped({member: bytes(4 * limits.MEGABYTE)}, method)
     paths = (
         put("honest.zip", claiming(data, limits.MAX_GAME_BYTES + 1)),
         put("lying.zip", claiming(data, 1000)),
@@ -197,7 +197,7 @@ def test_a_bomb_is_refused_in_little_memory(put, method, member):
             load(paths[0])
         with pytest.raises(DamagedError, match="longer than it claims"):
             load(paths[1])
-        assert tracemalloc.get_traced_memory()[1] < 5 * limits.MEGABYTE
+        assert tracemalloc.get_traced_memory()[1] < 2 * limits.MEGABYTE
     finally:
         tracemalloc.stop()
 

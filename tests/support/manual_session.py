@@ -16,7 +16,7 @@ from typer.testing import CliRunner
 
 from sc2harness.cli import app
 from sc2harness.dataset.fetch import manifest
-from tests.support.corpus import BLIND, SCRIPTED, manifest_names, public
+from tests.support.corpus import BLIND, manifest_names, public
 from tests.support.manual import COMMANDS, PUBLIC_PATH, ROOT, can_run, check_names
 
 _SAMPLE = 2
@@ -41,9 +41,6 @@ def assert_shows(shown, actual):
 
 class Session:
     def __init__(self):
-        shutil.copytree(SCRIPTED, "replays/scripted")
-        for folder in ("examples", "benchmarks"):
-            shutil.copytree(ROOT / folder, folder)
         path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
         self._environment = os.environ | {"PATH": path, "PYTEST_XDIST_AUTO_NUM_WORKERS": "1"}
         self._names = {}
@@ -51,6 +48,7 @@ class Session:
     def run(self, block):
         assert block.language in _KINDS, f"no test runs a block of the kind {block.language!r}"
         assert block.marks.keys() <= _KINDS[block.language] | {"corpus", "heavy"}, "unknown mark"
+        bring_folders(f"{block.marks.get('file')} {block.text}")
         if "file" in block.marks:
             _save(block)
         elif block.language == "text":
@@ -116,6 +114,13 @@ def _invoke(words):
         words = [*words, "--from", str(public(manifest_names()[0]).parents[1])]
     with patch("sc2harness.dataset.fetch.manifest", lambda patterns: manifest(patterns)[:_SAMPLE]):
         return CliRunner().invoke(app, words, catch_exceptions=False)
+
+
+def bring_folders(text):
+    """Copies the folders of the clone that the text names, unless they are there."""
+    for folder in ("replays/scripted", "examples", "benchmarks"):
+        if folder.partition("/")[0] in text and not Path(folder).exists():
+            shutil.copytree(ROOT / folder, folder, ignore=shutil.ignore_patterns("__pycache__"))
 
 
 def bring_replays(text, whole):
