@@ -1,5 +1,6 @@
 import gc
 import os
+from contextlib import suppress
 from functools import cache
 
 import pytest
@@ -24,6 +25,9 @@ settings.load_profile("quick")
 typer.testing._get_command = cache(typer.main.get_command)
 # At its usual pace the garbage collector takes a seventh of the time, nearly all on objects that stay.
 gc.set_threshold(100_000)
+# Each test sends xdist six messages. Linux would stop a worker for every one, unless the work is a batch.
+with suppress(AttributeError, OSError):
+    os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
 class Backwards(pytest.Dir):

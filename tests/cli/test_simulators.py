@@ -197,10 +197,9 @@ def test_the_published_schema_is_that_of_the_code():
 
 
 def test_real_messages_meet_the_schema_and_wrong_ones_do_not():
-    def meets(name, message):
-        return Draft202012Validator({"$defs": published["$defs"], "$ref": f"#/$defs/{name}"}).is_valid(
-            message
-        )
+    def meets(name, *messages):
+        listed = {"$defs": published["$defs"], "items": published["$defs"][name]}
+        return Draft202012Validator(listed).is_valid(list(messages))
 
     published = json.loads(schema.PATH.read_text(encoding="utf-8"))
     Draft202012Validator.check_schema(published)
@@ -210,7 +209,7 @@ def test_real_messages_meet_the_schema_and_wrong_ones_do_not():
     ready, *replies = lines("log/player-2.jsonl")[1::2]
     real = {"Setup": [setup], "Opening": [opening], "Ready": [ready], "Reply": replies}
     for name, messages in (real | {"Advance": rest[::2], "Answer": rest[1::2]}).items():
-        assert all(meets(name, message) for message in messages), name
+        assert messages and meets(name, *messages), name
     assert not meets("Reply", replies[0] | {"units": {"Nexus": 1}})
     assert not meets("Reply", replies[0] | {"birth": []})
     assert not meets("Advance", rest[0] | {"inputs": [{"type": "Order", "loop": 1}]})

@@ -1,5 +1,7 @@
 """Add-ons, lifting and landing, and the Orbital Command."""
 
+from itertools import pairwise
+
 import pytest
 from pytest import approx
 
@@ -199,7 +201,8 @@ def with_mule(target=None, **options):
 
 def loads(bench, until=3000):
     """Each loop from now on at which minerals arrive, with how many."""
-    return [(loop + 1, load) for loop in range(bench.loop, until) if (load := bench.income(loop, 1)[0])]
+    banks = [(loop, bench.at(loop).minerals) for loop in range(bench.loop, until + 1)]
+    return [(loop, load) for (_, before), (loop, now) in pairwise(banks) if (load := round(now - before, 6))]
 
 
 @pytest.mark.parametrize(("column", "count"), [(56, 9), (57, 9), (59, 8), (80, 3)])

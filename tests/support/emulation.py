@@ -25,6 +25,11 @@ def _shipped(base_build):
     return table, constants_for(base_build, table, tables)
 
 
+@cache
+def _named(table, name):
+    return [ability for ability in table.abilities.values() if ability.name == name]
+
+
 class Bench:
     """One player at one base. Steps must come in the order of time; `state` is the latest answer.
 
@@ -102,7 +107,7 @@ class Bench:
 
     def order(self, loop, name, *selection, target=None, repeat=False, queued=False, **more):
         """`target` is a tag, a place or a `TargetData`."""
-        named = [ability for ability in self.table.abilities.values() if ability.name == name]
+        named = _named(self.table, name)
         casters = {self.types[tag] for tag in selection}
         ability = next((a for a in named if a.caster in casters), named[0]) if name != "Smart" else None
         if isinstance(target, int):

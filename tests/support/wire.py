@@ -22,8 +22,10 @@ def complete(shape, value=None):
             for key, _, part in _keyed(parts):
                 if key == "__parent":
                     fields |= complete(part, value)
+                elif type(field := given.get(key)) is int:
+                    fields[key] = field
                 else:
-                    fields[key] = complete(part, given.get(key))
+                    fields[key] = complete(part, field)
             return fields
         case ("optional", part):
             return None if value is None else complete(part, value)
@@ -80,9 +82,13 @@ class Bits:
             self.write(piece, end - start)
 
     def value(self, shape, value):
+        if shape[0] == "int":
+            self.write(value - shape[1], shape[2])
+            return
         match shape:
-            case ("int", low, bits):
-                self.write(value - low, bits)
+            case ("struct", parts):
+                for _, part, field in _fields(parts, value):
+                    self.value(part, field)
             case ("bool",):
                 self.write(value, 1)
             case ("fourcc",):
@@ -106,9 +112,6 @@ class Bits:
                 tag, part, chosen = _chosen(parts, value)
                 self.value(selector, tag)
                 self.value(part, chosen)
-            case ("struct", parts):
-                for _, part, field in _fields(parts, value):
-                    self.value(part, field)
 
 
 @cache

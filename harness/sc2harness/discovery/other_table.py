@@ -59,7 +59,7 @@ class _Judge:
         heads = {re.sub(r"(?<=[\W_]).*", "", name) for name in distinct}
         self.prefix = heads.pop() if len(heads) == 1 < len(distinct) else ""
         self.in_our_words = {plain(name.removeprefix(self.prefix)) for name in names.values()} & {
-            plain(ability.name) for ability in abilities if ability.name
+            plain(name) for name in {ability.name for ability in abilities} if name
         }
 
     def verdict(self, theirs: str, ours: Ability, usage: Usage) -> tuple[Status, str | None]:
