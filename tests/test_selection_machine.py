@@ -1,8 +1,5 @@
 """A player makes any moves at all, and the tracker must agree with a model that knows only sets."""
 
-import tempfile
-from pathlib import Path
-
 import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
@@ -12,7 +9,7 @@ import sc2harness
 from sc2harness.game import Game, read_selections
 from sc2harness.validation.selections import verify_selections
 from tests.support.selection_client import MASK_KINDS, MAX_SELECTION, Client
-from tests.support.writers import write
+from tests.support.writers import json_bytes, replay_bytes
 
 groups = st.sampled_from([0, 1, 2, 9])
 kinds = st.sampled_from(MASK_KINDS)
@@ -22,10 +19,7 @@ counts = st.sampled_from([1, 2, 8, 9, 32, 33, 65, MAX_SELECTION]) | st.integers(
 
 def assert_tracker_agrees(client):
     scripted = client.replay()
-    with tempfile.TemporaryDirectory() as folder:
-        replay, extracted = (
-            sc2harness.load(write(scripted, Path(folder) / name)) for name in ("a.SC2Replay", "a.json")
-        )
+    replay, extracted = (sc2harness.load(write(scripted)) for write in (replay_bytes, json_bytes))
     assert (extracted.game_events, extracted.tracker_events) == (replay.game_events, replay.tracker_events)
     history = read_selections(replay)
     for loop, (lists, dead) in client.states.items():

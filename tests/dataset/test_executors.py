@@ -14,9 +14,16 @@ def results(executor, *names):
         return [result for _, result in run(act, sources(*names), executor)]
 
 
-@pytest.mark.parametrize("executor", [InProcess, lambda: Processes(1)], ids=["here", "worker"])
-def test_a_bad_game_or_a_failing_job_is_one_result(executor):
-    first, unreadable, raised, exited, last = results(executor(), "a", "load", "raise", "exit", "b")
+@pytest.fixture(scope="module")
+def workers():
+    with Processes(2) as executor:
+        yield executor
+
+
+@pytest.mark.parametrize("here", [True, False], ids=["here", "worker"])
+def test_a_bad_game_or_a_failing_job_is_one_result(here, workers):
+    done = run(act, sources("a", "load", "raise", "exit", "b"), InProcess() if here else workers)
+    first, unreadable, raised, exited, last = (result for _, result in done)
     assert (first, last) == ("A", "B")
     assert unreadable.kind == "unreadable"
     assert "replay" in unreadable.reason
@@ -26,7 +33,7 @@ def test_a_bad_game_or_a_failing_job_is_one_result(executor):
     assert gc.isenabled()
 
 
-def test_results_keep_the_input_order_and_are_announced_as_they_finish(tmp_path):
+def test_results_keep_the_input_order_and_are_announced_as_they_finish(tmp_path, workers):
     names = [f"await {tmp_path / 'go'}", "b", "c"]
     finished = []
 
@@ -35,15 +42,13 @@ def test_results_keep_the_input_order_and_are_announced_as_they_finish(tmp_path)
         if len(finished) == 2:
             (tmp_path / "go").touch()
 
-    with Processes(2) as executor:
-        assert [source.name for source, _ in run(act, sources(*names), executor, on_done)] == names
+    assert [source.name for source, _ in run(act, sources(*names), workers, on_done)] == names
     assert finished[-1] == names[0]
 
 
-def test_input_is_taken_only_as_results_are():
+def test_input_is_taken_only_as_results_are(workers):
     many = iter(sources(*map(str, range(1000))))
-    with Processes(1) as executor:
-        assert next(run(act, many, executor))[1] == "0"
+    assert next(run(act, many, workers))[1] == "0"
     assert len(list(many)) > 900
 
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import cache
 
 import pytest
 
@@ -32,32 +33,35 @@ def test_its_blocks_run(name, needs, tmp_path, monkeypatch):
                 raise
 
 
-@pytest.mark.parametrize("name", TEXTS)
-def test_each_saved_file_is_used_by_a_later_command(name):
-    blocks = blocks_of(TEXTS[name])
-    for number, block in enumerate(blocks):
-        later = "\n".join(command for after in blocks[number:] for command, _ in after.commands)
-        used = block.marks.get("file", "").replace("pyproject.toml", "sc2harness validate")
-        assert used in later
+def test_each_saved_file_is_used_by_a_later_command():
+    for name, text in TEXTS.items():
+        blocks = blocks_of(text)
+        for number, block in enumerate(blocks):
+            later = "\n".join(command for after in blocks[number:] for command, _ in after.commands)
+            used = block.marks.get("file", "").replace("pyproject.toml", "sc2harness validate")
+            assert used in later, name
 
 
-@pytest.mark.parametrize("name", TEXTS)
-def test_the_commands_in_its_sentences_exist(name):
-    for command in re.findall(r"`((?:sc2harness|python|tox|pip) (?!file=)[^`]+)`", prose_of(TEXTS[name])):
+def test_the_commands_in_sentences_exist():
+    prose = "\n".join(map(prose_of, TEXTS.values()))
+    commands = re.findall(r"`((?:sc2harness|python|tox|pip) (?!file=)[^`]+)`", prose)
+    assert commands
+    for command in dict.fromkeys(commands):
         check_names(command)
 
 
+@cache
 def anchors(page):
     headings = re.findall(r"(?m)^#+ (.*)", prose_of(page.read_text(encoding="utf-8")))
     slugs = [re.sub(r"[^-\w ]", "", heading).lower().replace(" ", "-") for heading in headings]
     return {slug + (f"-{n}" if n else "") for slug in slugs for n in range(slugs.count(slug))}
 
 
-@pytest.mark.parametrize("name", TEXTS)
-def test_its_links_lead_somewhere(name):
+def test_links_lead_somewhere():
     broken = []
-    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose_of(TEXTS[name])):
-        target = (ROOT / name).parent / file if file else ROOT / name
-        if not target.exists() or (anchor and anchor not in anchors(target)):
-            broken.append(f"{file}#{anchor}")
+    for name, text in TEXTS.items():
+        for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose_of(text)):
+            target = (ROOT / name).parent / file if file else ROOT / name
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{name}: {file}#{anchor}")
     assert broken == []

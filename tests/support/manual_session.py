@@ -96,7 +96,9 @@ class Session:
             return self.shell(command)
         # The shell expands the words and takes the output, but the command runs here, which is quicker.
         result = _invoke(self.shell(rf"printf '%s\0' {ours[1]}")[1].split("\0")[:-1])
-        status, output, errors = self.shell(f"cat{ours[2] or ''}", result.stdout)
+        if not ours[2]:
+            return result.exit_code, result.stdout, result.stderr
+        status, output, errors = self.shell(f"cat{ours[2]}", result.stdout)
         return status or result.exit_code, output, result.stderr + errors
 
     def shell(self, script, given=""):

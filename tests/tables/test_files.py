@@ -75,16 +75,17 @@ def test_constants_follow_the_patch():
     assert (constants(76052).supply["Disruptor"], constants(97563).loops["TrainAdept"]) == (3, 736)
 
 
-@pytest.mark.parametrize("table", load_tables(), ids=lambda table: table.name)
-def test_everything_that_a_table_makes_has_a_time_and_a_price(table):
-    known = constants_for(table.base_builds[0], table, load_tables())
-    made = [ability for ability in table.abilities.values() if ability.product]
-    assert [a.name for a in made if a.kind not in ("warp_in", "build") and a.name not in known.loops] == []
-    assert [a.product for a in made if a.product not in known.prices] == []
+def test_everything_that_a_table_makes_has_a_time_and_a_price():
+    for table in load_tables():
+        known = constants_for(table.base_builds[0], table, load_tables())
+        made = [ability for ability in table.abilities.values() if ability.product]
+        untimed = [a.name for a in made if a.kind not in ("warp_in", "build") and a.name not in known.loops]
+        assert made and untimed == [], table.name
+        assert [a.product for a in made if a.product not in known.prices] == [], table.name
 
 
-@pytest.mark.parametrize("table", load_tables(), ids=lambda table: table.name)
-def test_the_units_of_one_link_are_trained_by_one_building(table):
+def test_the_units_of_one_link_are_trained_by_one_building():
     """The emulator refuses every order whose caster is wrong."""
-    trained = {(a.link, a.caster) for a in table.abilities.values() if a.kind == "train"}
-    assert len(trained) == len(dict(trained)) > 0
+    for table in load_tables():
+        trained = {(a.link, a.caster) for a in table.abilities.values() if a.kind == "train"}
+        assert len(trained) == len(dict(trained)) > 0, table.name
