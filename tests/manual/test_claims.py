@@ -20,10 +20,10 @@ def page(name):
     return (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("name", COMMANDS)
-def test_every_option_is_documented(name):
-    options = {option for parameter in COMMANDS[name].params for option in parameter.opts if option[0] == "-"}
-    assert options - set(re.findall(r"`(-[-a-z]+)", page("commands") + page("ci"))) == set()
+def test_every_option_is_documented():
+    parameters = [parameter for command in COMMANDS.values() for parameter in command.params]
+    options = {option for parameter in parameters for option in parameter.opts if option[0] == "-"}
+    assert options and options - set(re.findall(r"`(-[-a-z]+)", page("commands") + page("ci"))) == set()
 
 
 @pytest.mark.parametrize(

@@ -205,11 +205,14 @@ def test_a_bomb_is_refused_in_little_memory(put, method, member):
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_a_forked_child_leaves_its_parents_pack_alone(put):
-    games = {f"{n}.SC2Replay": random.Random(n).randbytes(3000) for n in range(9)}
-    sources = find_games([put("X.zip", pack(games))])
-    for source, content in zip(sources, games.values(), strict=True):
-        assert source.read_bytes() == content
-        child = multiprocessing.get_context("fork").Process(target=sources[-1].read_bytes)
+    """The child reads a game while its parent is in the middle of the pack."""
+    games = {f"{n}.SC2Replay": random.Random(n).randbytes(9000) for n in range(3)}
+    last = find_games([put("X.zip", pack(games))])[-1]
+    with packing.opened(last._content.path, last._content.parts[:-1]) as file:
+        whole = file.read()
+        file.seek(0)
+        first = file.read(10)
+        child = multiprocessing.get_context("fork").Process(target=last.read_bytes)
         child.start()
         child.join()
-        assert child.exitcode == 0
+        assert (child.exitcode, first + file.read()) == (0, whole)
