@@ -12,6 +12,8 @@ from sc2harness.tables.model import Ability, Constants, Table
 from tests.support.jobs import announced, eventually, has_ended
 
 ABILITY = Ability(1, 0, "TrainProbe", "train", "Probe")
+CHILD = "import subprocess; child = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(99)'])\n"
+CHILD += "open(sys.argv[1], 'w').write(str(child.pid))\n"
 READY = "input(); print('{\"protocol\": 1}', flush=True); input()\n"
 
 
@@ -31,7 +33,7 @@ def game(resources=0):
 def program(tmp_path):
     def write(code, reply_seconds=20):
         path = tmp_path / "my sim.py"
-        path.write_text(f"import os, subprocess, sys, time\n{code}")
+        path.write_text(f"import os, sys, time\n{code}")
         return CommandEmulator(f'"{sys.executable}" -S "{path}" "{tmp_path / "note"}"', reply_seconds)
 
     return write
@@ -83,10 +85,7 @@ def test_a_crash_or_a_bad_reply_is_reported_with_the_last_output(program, code, 
 
 @pytest.mark.heavy
 def test_a_hang_is_reported_and_the_program_ends_with_its_children(program, tmp_path):
-    child = "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(99)'])"
-    start = (
-        f"open(sys.argv[1], 'w').write(str({child}.pid)); print('thinking', file=sys.stderr, flush=True)\n"
-    )
+    start = CHILD + "print('thinking', file=sys.stderr, flush=True)\n"
     emulator = program(start + READY + "time.sleep(99)", reply_seconds=1)(game())
     with pytest.raises(EmulatorError, match=r"(?s)gave no reply within 1 s at loop 22.*thinking"):
         emulator.advance(22, [])
@@ -131,20 +130,16 @@ def test_only_one_emulator_can_be_chosen():
         chosen_emulator("a:b", "c")
 
 
-_CHILD = "child = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(99)'])\n"
-_CHILD += "open(sys.argv[1], 'w').write(str(child.pid))\n"
-
-
 @pytest.mark.heavy
 def test_what_a_program_leaves_running_is_ended(program, tmp_path):
-    program(_CHILD + READY)(game()).close()
+    program(CHILD + READY)(game()).close()
     assert eventually(lambda: has_ended(announced(tmp_path / "note")))
 
 
 @pytest.mark.heavy
 def test_a_crash_is_reported_although_a_child_holds_the_output_open(program, tmp_path):
     with pytest.raises(EmulatorError, match="ended with status 3 at loop 22"):
-        program(_CHILD + READY + "os._exit(3)")(game()).advance(22, [])
+        program(CHILD + READY + "os._exit(3)")(game()).advance(22, [])
     assert eventually(lambda: has_ended(announced(tmp_path / "note")))
 
 

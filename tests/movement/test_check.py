@@ -177,7 +177,7 @@ def test_a_program_that_leaves_units_where_they_were_born(tmp_path):
     (tmp_path / "still.py").write_text(PROGRAM)
     game, program = (
         write(REPLAY, tmp_path / "game.SC2Replay"),
-        f'"{sys.executable}" "{tmp_path / "still.py"}"',
+        f'"{sys.executable}" -S "{tmp_path / "still.py"}"',
     )
     result = run("validate", game, "--movement", "-j", 0, "--format", "json", "--emulator-cmd", program)
     scores = json.loads(result.stdout)["summary"]["movement"]
