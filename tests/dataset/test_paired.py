@@ -49,6 +49,18 @@ def test_what_fails_a_run(tmp_path, changes, verdict):
     assert judged(tmp_path, changes)[0] == verdict
 
 
+def test_copies_of_one_game_count_once(tmp_path):
+    save_baseline(tmp_path / "b.json", [row(game())], None)
+    worse = row(game(error=2.0))
+    run = Comparer(tmp_path / "b.json", None).compare_run([worse, *[replace(worse, duplicate_of="a")] * 20])
+    assert (run.games, run.failures) == (1, ())
+
+
+def test_games_that_did_not_change_count_neither_way():
+    moved = shift("unit_error", [(1, 2)] * 12 + [(1, 1)] * 12, 0)
+    assert (moved.games_worse, moved.games_better, moved.worse) == (12, 0, True)
+
+
 def test_the_reports_name_the_measure(tmp_path):
     _, text, junit = judged(tmp_path, [{"births": 0.8}] * 12)
     sentence = "0.8: 12 games worse, 0 better"

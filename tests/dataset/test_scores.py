@@ -115,6 +115,45 @@ def test_what_counts_as_worse(tmp_path, before, after, slack, verdict):
     assert Comparer(tmp_path / "b.json", None, slack).compare(row(after)).verdict == verdict
 
 
+def test_a_measure_may_vanish_only_if_there_was_nothing_to_lose(tmp_path):
+    def verdict(measure, was, now):
+        before, after = (replace(game().players[0], **{measure: value}) for value in (was, now))
+        save_baseline(tmp_path / "b.json", [row(replace(game(), players=(before,)))], None)
+        return Comparer(tmp_path / "b.json", None).compare(row(replace(game(), players=(after,)))).verdict
+
+    assert verdict("minerals_given", 0.1, None) == verdict("upgrades_matched", 0, None) == "same"
+    assert verdict("upgrades_matched", 0.5, None) == verdict("gas_error", Spread(0, 0), None) == "worse"
+    assert verdict("upgrades_matched", None, 0.5) == "better"
+
+
+def test_a_new_baseline_holds_the_shares_matched_and_not_those_found(tmp_path):
+    def finding(births):
+        return row(replace(game(), players=(replace(game(births=births).players[0], births_found=1),)))
+
+    save_baseline(tmp_path / "b.json", [finding(0.9)], None)
+    assert Comparer(tmp_path / "b.json", None).compare(finding(0.5)).verdict == "worse"
+
+
+def test_no_baseline_is_saved_of_a_game_that_was_cut_off(tmp_path):
+    with pytest.raises(ConfigError, match="a was not checked to its end"):
+        save_baseline(tmp_path / "b.json", [row(game("failed"), finished=False)], None)
+    assert not (tmp_path / "b.json").exists()
+
+
+def test_one_scored_game_is_enough_wherever_it_comes():
+    games = [game(name="a"), GameResult(file="b", status="skipped")]
+    for ordered in (games, games[::-1]):
+        with results_of(ordered) as results:
+            assert Run(results, ()).verdict == "passed"
+
+
+def test_a_run_that_did_not_reach_every_game_does_not_pass():
+    with Results(sources("a", "b")) as results:
+        with pytest.raises(KeyError):
+            results.fill(None, Canned([game(name="a")]))
+        assert (Run(results, ()).verdict, len(list(results))) == ("interrupted", 1)
+
+
 def test_a_game_that_was_cut_off_is_never_the_same(tmp_path):
     failed = GameResult(file="a", status="failed")
     save_baseline(tmp_path / "b.json", [row(failed)], None)

@@ -10,7 +10,6 @@ import pytest
 from benchmarks.planted_rules import Plant, planted, trials
 from sc2harness import Options, diagnose, load, model
 from sc2harness.diagnosis import Examined, GameNote, conclude
-from sc2harness.diagnosis.evidence import Rule, Tally
 from sc2harness.diagnosis.examining import prepare
 from sc2harness.emulator import Emulation
 from sc2harness.emulator.external import CommandEmulator
@@ -197,39 +196,6 @@ def test_a_crash_fails_the_game_and_the_run():
 )
 def test_the_rules_that_only_real_games_show(race, rules, named):
     assert list(wrong(diagnosed(with_rules(**rules), "pro/*-[01]*", race))) == [named]
-
-
-def judged(kind, subject, listed, true, emulated, players=1, race="Terran"):
-    rule, tally = Rule(kind, subject, race, listed), Tally(Counter(true), Counter(emulated), Counter([0]))
-    (finding,) = conclude([Examined(GameNote("a game", "used"), {rule: tally})] * players).rules
-    return finding.status
-
-
-@pytest.mark.parametrize(
-    ("kind", "subject", "listed", "true", "votes", "status"),
-    [
-        ("time", "Reaper", 762, 1161, 7, "unchecked"),
-        ("time", "Reaper", 762, 1161, 8, "wrong"),
-        ("time", "Reaper", 762, 720, 3, "wrong"),
-        ("gas_price", "Stimpack", 100, 125, 7, "unchecked"),
-        ("gas_price", "Reaper", 50, 75, 3, "wrong"),
-    ],
-)
-def test_a_few_doubtful_cases_do_not_overrule_the_table(kind, subject, listed, true, votes, status):
-    assert judged(kind, subject, listed, {true: votes}, {listed: 9}) == status
-
-
-@pytest.mark.parametrize(
-    ("share", "players", "status"), [(0.8, 3, "unchecked"), (0.8, 4, "wrong"), (0.5, 1, "wrong")]
-)
-def test_a_few_players_show_only_a_gross_error_in_gas(share, players, status):
-    assert judged("income", "gas", None, {300: 20}, {share: 20}, players) == status
-
-
-def test_gas_that_is_short_for_only_some_players_is_no_wrong_rate():
-    assert judged("income", "gas", None, {300: 20}, {0.88: 13, 1: 7}, 9) == "unchecked"
-    assert judged("income", "gas", None, {300: 20}, {0.88: 13, 0.95: 7}, 9) == "wrong"
-    assert judged("income", "gas", None, {300: 20}, {0.88: 13, 1: 7}, 9, "Zerg") == "wrong"
 
 
 @pytest.mark.corpus

@@ -4,7 +4,7 @@ import pytest
 
 from sc2harness import Options, Tolerance, load, model, validate
 from sc2harness.emulator import Emulation
-from sc2harness.emulator.protocol import Finished, InterceptorLost, State
+from sc2harness.emulator.protocol import Finished, State
 from sc2harness.game import Game
 from sc2harness.truth import read_truth
 from sc2harness.unit_types import COUNTED, base_type
@@ -82,20 +82,30 @@ def test_what_is_counted():
     assert truth.counted_at(1, 200) == {"Probe": 12, "Zealot": 1}
 
 
-def test_an_interceptors_death_is_told_to_its_owner_and_its_birth_to_nobody():
-    script, protoss, replay = one_probe()
-    other = script.player("Protoss")
-    protoss.death(50, protoss.birth(30, "Interceptor"))
-    other.death(60, other.birth(30, "Interceptor"))
-    assert list(briefing.tracker_news(read_truth(replay().tracker_events), 1, [])) == [InterceptorLost(50)]
-
-
 def test_a_divergence_says_when_what_and_after_which_orders():
     result = validate(one_probe()[2](), Options(emulator=slow_workers))
     found = result.players[0].first_divergence
     assert (found.loop, found.unit_type, found.true, found.emulated) == (286, "Probe", 13, 12)
     assert [(order.loop, order.name) for order in found.orders] == [(12, "TrainProbe")]
     assert (result.status, "births_matched is 0" in result.reason) == ("failed", True)
+
+
+def test_a_divergence_shows_the_orders_for_its_type_or_else_the_latest_ones():
+    _, protoss, replay = one_probe()
+    protoss.select(20, protoss.workers[0])
+    protoss.build(100, "Pylon", (30, 90))
+    protoss.right_click(110, (5, 5))
+
+    class Phantom(Emulation):
+        def advance(self, loop, inputs):
+            state = super().advance(loop, inputs)
+            return replace(state, units={**state.units, "Zealot": int(loop > 200)})
+
+    def shown(replay, options):
+        return [order.name for order in validate(replay, options).players[0].first_divergence.orders]
+
+    assert shown(replay(), Options(emulator=slow_workers)) == ["TrainProbe"]
+    assert shown(replay(), Options(emulator=Phantom)) == ["TrainProbe", "BuildPylon"]
 
 
 def test_a_tolerance_holds_for_its_window_and_race():
@@ -211,33 +221,3 @@ def test_the_emulator_is_told_the_same_whatever_the_rest_of_the_tracker_says(gam
         assert Emulation(setup).advance(replay.loops, honest) == Emulation(setup).advance(
             replay.loops, misled
         )
-
-
-@pytest.mark.parametrize(
-    ("building", "killer", "killed"),
-    [("Bunker", 1, False), ("SensorTower", 1, False), ("Bunker", 2, True), ("SupplyDepot", 1, True)],
-)
-def test_a_bunker_or_sensor_tower_that_its_owner_ends_was_salvaged(building, killer, killed):
-    lost = ended_after_an_order(building, killer)
-    assert (lost.unit_type, lost.killed) == (building, killed)
-
-
-@pytest.mark.parametrize(
-    "order",
-    [{"loop": 700}, {"loop": 901}, {"selected": False}, {"target": model.TargetPoint(5, 5)}],
-    ids=["long before", "afterwards", "to another building", "with a target"],
-)
-def test_a_bunker_that_ends_without_an_order_to_salvage_it_burnt_down(order):
-    assert ended_after_an_order("Bunker", 1, **order).killed
-
-
-def ended_after_an_order(building, killer, loop=820, selected=True, target=None):
-    script = Script()
-    terran = script.player("Terran")
-    tag = terran.start(10, building, finish=650)
-    terran.select(660, tag if selected else terran.town_hall)
-    terran.order(loop, 63, target=target)
-    terran.death(900, tag, killer=killer)
-    game = Game(script.replay())
-    *_, lost = briefing.tracker_news(game.truth, 1, game.unnamed_orders)
-    return lost

@@ -96,6 +96,13 @@ def test_dead_unit_recalled_allows_for_latency_and_for_a_stalled_connection(zerg
     assert findings(zerg) == [Violation("dead unit selected", loop, 3, 1, (zerg.workers[0],))] * caught
 
 
+def test_a_connection_is_stalled_whatever_the_other_user_of_an_archon_sends():
+    zerg = Script().player("Zerg", user_ids=[3, 4])
+    _recall_the_dead(zerg, 324, 90)
+    zerg.script.game_events.append(model.GroupUpdate(300, 4, 2, model.GroupAction.SET, None))
+    assert findings(zerg) == []
+
+
 def test_dead_unit_left_by_a_delta(zerg):
     dead, living = zerg.workers[:2]
     zerg.select(10, dead, living)

@@ -6,7 +6,9 @@ import pytest
 
 from sc2harness import Options, load, model, validate
 from sc2harness.emulator import Emulation
+from sc2harness.game import Game
 from sc2harness.reports.findings import explanation
+from sc2harness.validation.wholeness import missing_parts
 from tests.support.corpus import SCRIPTED, public
 from tests.support.script import Script
 
@@ -112,6 +114,44 @@ def test_a_game_that_is_left_at_once_is_skipped():
     assert (result.status, "left at once" in result.reason) == ("skipped", True)
 
 
+def test_a_short_game_that_nobody_left_needs_orders():
+    assert "player 2: no orders were extracted" in validate(two_players(600)[1]()).reason
+
+
+def test_without_the_tracker_only_an_early_leave_excuses_a_player_who_has_no_orders():
+    for left, status in ((600, "skipped"), (900, "failed")):
+        second, game = two_players(1000)
+        second.leave(left)
+        assert validate(replace(game(), tracker_events=None)).status == status
+
+
+def test_orders_after_the_stretch_that_is_checked_do_not_count():
+    second, game = two_players(1000)
+    second.select(10, second.town_hall)
+    second.train(600, "SCV")
+    assert "player 2: no orders were extracted" in validate(game(), Options(until=500)).reason
+
+
+def test_a_winner_may_stay_on_after_the_last_sample():
+    def missing(game):
+        return missing_parts(Game(game), game.loops)
+
+    def without_a_leave(loop):
+        last = [replace(e, loop=loop) for e in early.tracker_events if isinstance(e, model.PlayerStats)][-2:]
+        return replace(early, tracker_events=early.tracker_events + last)
+
+    early = cut(tracker_events=before(1800))
+    assert missing(early) == ["the tracker's samples end at 1:18 of 2:40"]
+    assert missing(without_a_leave(1801)) == missing(with_events(early, model.UserLeft(1770, 9))) == []
+    assert missing(with_events(early, model.UserLeft(100, 9))) == missing(early)
+
+
+def test_a_leave_does_not_hide_that_the_events_before_it_are_lost():
+    game = cut(lambda e: e.loop < 900 or e.user_id == 0 or isinstance(e, model.UserLeft))
+    (missing,) = missing_parts(Game(game), game.loops)
+    assert missing.startswith("player 2: the game events stop")
+
+
 def test_a_leave_does_not_excuse_orders_that_were_lost():
     result = validate(cut(lambda event: event.user_id != 1 or isinstance(event, model.UserLeft)))
     assert (result.status, "player 2: no orders were extracted" in result.reason) == ("failed", True)
@@ -132,12 +172,14 @@ def test_without_tracker_events_the_selections_are_still_checked():
 def test_on_an_arcade_map_a_unit_that_is_never_announced_cannot_be_judged():
     late = next(e.unit_tag for e in GAME.tracker_events if isinstance(e, model.UnitBorn) and e.loop > 2000)
 
-    def judged(mode, tag):
-        game = with_events(replace(GAME, mode=mode), model.SelectionDelta(100, 0, 9, None, (tag,), (1,)))
+    def judged(mode, *tags):
+        added = model.SelectionDelta(100, 0, 9, None, tags, (1,) * len(tags))
+        game = with_events(replace(GAME, mode=mode), added)
         selection = validate(game).players[0].selection
         return selection.violations, selection.unjudged
 
     unknown = model.pack_tag(999, 1)
+    assert judged("arcade", GAME.tracker_events[0].unit_tag, unknown) == (0, 1)
     assert [judged("arcade", unknown), judged("arcade", late), judged("melee", unknown)] == [
         (0, 1),
         (1, 0),
