@@ -159,6 +159,16 @@ def test_a_run_pools_the_samples_and_keeps_them_when_resumed(tmp_path):
     assert "stays at birthplace" in run(*command).stdout
 
 
+def test_an_emulator_that_leaves_out_many_positions_fails():
+    class Late(Emulation):
+        def advance(self, loop, inputs):
+            state = super().advance(loop, inputs)
+            return replace(state, positions=state.positions if loop > 480 else ())
+
+    result = validate(REPLAY, Options(emulator=Late, movement=True, tolerances=()))
+    assert (result.status, "true positions have no row" in result.reason) == ("failed", True)
+
+
 PROGRAM = """
 import json, sys
 units = {}

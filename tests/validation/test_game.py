@@ -122,6 +122,22 @@ def test_a_player_is_scored_until_leaving():
     assert validate(replay(), Options(ticks=True)).players[0].ticks[-1].loop == 440
 
 
+def test_a_player_without_stats_or_starting_units_fails():
+    replay = one_probe()[2]()
+    for kept in (
+        lambda event: not isinstance(event, model.PlayerStats),
+        lambda event: event.loop or getattr(event, "unit_type", None) != "Probe",
+    ):
+        result = validate(replace(replay, tracker_events=list(filter(kept, replay.tracker_events))))
+        assert result.status == "failed"
+        assert result.reason.endswith("the tracker has no starting units or no stats for this player")
+
+
+def test_a_stretch_that_is_shorter_than_a_tick_checks_nothing():
+    result = validate(one_probe()[2](), Options(until=21))
+    assert (result.status, result.reason) == ("skipped", "21 loops are too few for a single tick")
+
+
 def without(replay, *kinds):
     return replace(replay, game_events=[e for e in replay.game_events if not isinstance(e, kinds)])
 

@@ -114,6 +114,21 @@ def test_a_game_that_is_left_at_once_is_skipped():
     assert (result.status, "left at once" in result.reason) == ("skipped", True)
 
 
+def test_a_player_who_gave_an_order_is_scored_even_if_it_made_nothing():
+    second, game = two_players(1000)
+    second.select(10, second.workers[0])
+    second.right_click(12, (5, 5))
+    second.leave(900)
+    result = validate(game())
+    assert (result.status, result.players[1].type_error.max) == ("passed", 0)
+
+
+def test_the_computer_needs_no_user():
+    script = Script()
+    script.player("Terran", user_ids=())
+    assert missing_parts(Game(script.replay(500)), 500) == []
+
+
 def test_a_short_game_that_nobody_left_needs_orders():
     assert "player 2: no orders were extracted" in validate(two_players(600)[1]()).reason
 
