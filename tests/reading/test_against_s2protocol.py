@@ -5,8 +5,6 @@ from random import Random
 
 import mpyq
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from sc2harness import load
 from sc2harness.reading import lobby, schemas
@@ -24,7 +22,7 @@ def distinct(name):
 
 
 def anything(shape, random):
-    """A value of the shape. Hypothesis only seeds it: drawing each of a thousand fields is far slower."""
+    """A value of the shape. Hypothesis would be far slower, drawing each of a thousand fields."""
     match shape:
         case ("int", low, bits):
             return low + random.getrandbits(random.choice([bits, random.randint(0, bits)]))
@@ -67,61 +65,55 @@ def one_of_each(build, name, random):
         yield loop, random.randrange(17), event[1:-5], fields
 
 
-SEEDED = st.integers(0, 2**32).map(Random)
-
-
 @pytest.mark.parametrize("build", distinct("game_event_types"))
-@settings(max_examples=20)
-@given(SEEDED)
-def test_generated_game_events(build, random):
-    data = game_stream(one_of_each(build, "game_event_types", random), build)
-    events, trades, _ = decode_game_events(data, schemas.schema(build, "game_event_types"))
-    assert len(events) >= 5
-    assert events + trades == oracle.game_events(data, build)
+def test_generated_game_events(build):
+    for random in map(Random, range(20)):
+        data = game_stream(one_of_each(build, "game_event_types", random), build)
+        events, trades, _ = decode_game_events(data, schemas.schema(build, "game_event_types"))
+        assert len(events) >= 5
+        assert events + trades == oracle.game_events(data, build)
 
 
 @pytest.mark.parametrize("build", distinct("tracker_event_types"))
-@given(SEEDED)
-def test_generated_tracker_events(build, random):
-    data = tracker_stream(one_of_each(build, "tracker_event_types", random), build)
-    events, positions, _ = decode_tracker_events(data, schemas.schema(build, "tracker_event_types"))
-    assert len(events) == 8
-    assert events == oracle.tracker_events(data, build)
-    assert len(positions) == 1
-    assert positions == oracle.unit_positions(data, build)
+def test_generated_tracker_events(build):
+    for random in map(Random, range(50)):
+        data = tracker_stream(one_of_each(build, "tracker_event_types", random), build)
+        events, positions, _ = decode_tracker_events(data, schemas.schema(build, "tracker_event_types"))
+        assert len(events) == 8
+        assert events == oracle.tracker_events(data, build)
+        assert len(positions) == 1
+        assert positions == oracle.unit_positions(data, build)
 
 
 @pytest.mark.parametrize(("written", "read"), [(26490, 75689), (75689, 26490)])
-@settings(max_examples=10)
-@given(SEEDED)
-def test_tracker_events_with_more_or_fewer_fields_than_the_schema(written, read, random):
-    events = [
-        event for event in one_of_each(written, "tracker_event_types", random) if "Setup" not in event[2]
-    ]
-    data = tracker_stream(events, written)
-    decoded, _, _ = decode_tracker_events(data, schemas.schema(read, "tracker_event_types"))
-    assert decoded == oracle.tracker_events(data, read)
+def test_tracker_events_with_more_or_fewer_fields_than_the_schema(written, read):
+    for random in map(Random, range(10)):
+        events = [
+            event for event in one_of_each(written, "tracker_event_types", random) if "Setup" not in event[2]
+        ]
+        data = tracker_stream(events, written)
+        decoded, _, _ = decode_tracker_events(data, schemas.schema(read, "tracker_event_types"))
+        assert decoded == oracle.tracker_events(data, read)
 
 
 @pytest.mark.parametrize("build", distinct("replay_initdata_typeid"))
-@settings(max_examples=5)
-@given(SEEDED)
-def test_generated_lobbies(build, random):
-    shape, bits = schemas.schema(build, "replay_initdata_typeid"), Bits()
-    value = anything(shape, random)
-    for slot in value["syncLobbyState"]["lobbyState"]["slots"]:
-        slot |= {"control": 2, "observe": 0}
-    bits.value(shape, value)
-    theirs = schemas.protocol(build).decode_replay_initdata(bytes(bits.data))
-    users = theirs["m_syncLobbyState"]["m_userInitialData"]
-    ratings = {user_id: user.get("m_scaledRating") for user_id, user in enumerate(users)}
-    assert lobby.decode_slots(bytes(bits.data), shape) == [
-        lobby.Slot(
-            *(2, slot["m_userId"], 0, slot["m_racePref"]["m_race"], slot["m_workingSetSlotId"]),
-            *(slot.get("m_tandemLeaderId"), slot.get("m_commander"), ratings.get(slot["m_userId"])),
-        )
-        for slot in theirs["m_syncLobbyState"]["m_lobbyState"]["m_slots"]
-    ]
+def test_generated_lobbies(build):
+    for random in map(Random, range(5)):
+        shape, bits = schemas.schema(build, "replay_initdata_typeid"), Bits()
+        value = anything(shape, random)
+        for slot in value["syncLobbyState"]["lobbyState"]["slots"]:
+            slot |= {"control": 2, "observe": 0}
+        bits.value(shape, value)
+        theirs = schemas.protocol(build).decode_replay_initdata(bytes(bits.data))
+        users = theirs["m_syncLobbyState"]["m_userInitialData"]
+        ratings = {user_id: user.get("m_scaledRating") for user_id, user in enumerate(users)}
+        assert lobby.decode_slots(bytes(bits.data), shape) == [
+            lobby.Slot(
+                *(2, slot["m_userId"], 0, slot["m_racePref"]["m_race"], slot["m_workingSetSlotId"]),
+                *(slot.get("m_tandemLeaderId"), slot.get("m_commander"), ratings.get(slot["m_userId"])),
+            )
+            for slot in theirs["m_syncLobbyState"]["m_lobbyState"]["m_slots"]
+        ]
 
 
 # One game for each distinct schema of game events, which between them have every tracker schema.

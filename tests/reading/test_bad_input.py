@@ -3,12 +3,11 @@
 import codecs
 import json
 from dataclasses import replace
+from random import Random
 from typing import get_args, get_type_hints
 
 import msgspec
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from sc2harness import model
 from sc2harness.errors import DamagedError, NotAReplayError, TooLargeError, UnreadableError
@@ -59,37 +58,36 @@ def assert_result_or_our_error(data):
     assert msgspec.convert(msgspec.to_builtins(replay.players), tuple[model.Player, ...]) == replay.players
 
 
-@st.composite
-def mutated(draw, data):
-    random, changed = draw(st.randoms(use_true_random=True)), bytearray(data)
-    for _ in range(random.randint(1, 3)):
-        at = random.randrange(len(changed) + 1)
-        new = random.choice([b"", random.randbytes(1), bytes([random.randrange(10)]), b"\xff" * 4])
-        changed[at : at + random.choice([0, 1, 1, 1, 4])] = new
-    return bytes(changed)
+def mutations(data, count):
+    for random in map(Random, range(count)):
+        changed = bytearray(data)
+        for _ in range(random.randint(1, 3)):
+            at = random.randrange(len(changed) + 1)
+            new = random.choice([b"", random.randbytes(1), bytes([random.randrange(10)]), b"\xff" * 4])
+            changed[at : at + random.choice([0, 1, 1, 1, 4])] = new
+        yield bytes(changed)
 
 
-@settings(max_examples=200)
-@given(mutated(BINARY) | mutated(JSON) | mutated(HEADER).map(lambda changed: mpq.archive(changed, STREAMS)))
-def test_a_mutated_file(data):
-    assert_result_or_our_error(data)
+def test_a_mutated_file():
+    archives = (mpq.archive(changed, STREAMS) for changed in mutations(HEADER, 67))
+    for data in (*mutations(BINARY, 67), *mutations(JSON, 67), *archives):
+        assert_result_or_our_error(data)
 
 
 @pytest.mark.parametrize("name", STREAMS)
-@given(data=st.data())
-def test_a_mutated_stream_in_a_sound_archive(name, data):
-    assert_result_or_our_error(with_stream(name, data.draw(mutated(STREAMS[name]))))
+def test_a_mutated_stream_in_a_sound_archive(name):
+    for content in mutations(STREAMS[name], 50):
+        assert_result_or_our_error(with_stream(name, content))
 
 
-@settings(max_examples=150)
-@given(st.randoms(use_true_random=True), st.sampled_from([None, -1, 2**70, 1.5, "x", [], {}, True, [[1]]]))
-def test_json_with_a_value_of_another_type(random, value):
-    parent = node = document = json.loads(JSON)
-    while isinstance(node, dict | list) and node and (node is document or random.random() < 0.9):
-        parent, key = node, random.choice(list(node) if isinstance(node, dict) else range(len(node)))
-        node = parent[key]
-    parent[key] = value
-    assert_result_or_our_error(json.dumps(document).encode())
+def test_json_with_a_value_of_another_type():
+    for random in map(Random, range(150)):
+        parent = node = document = json.loads(JSON)
+        while isinstance(node, dict | list) and node and (node is document or random.random() < 0.9):
+            parent, key = node, random.choice(list(node) if isinstance(node, dict) else range(len(node)))
+            node = parent[key]
+        parent[key] = random.choice([None, -1, 2**70, 1.5, "x", [], {}, True, [[1]]])
+        assert_result_or_our_error(json.dumps(document).encode())
 
 
 @pytest.mark.parametrize("data", [BINARY, JSON.strip()], ids=["binary", "json"])
