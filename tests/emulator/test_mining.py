@@ -3,6 +3,9 @@
 import pytest
 from pytest import approx
 
+from sc2harness.emulator.obstacles import sidestep
+from sc2harness.emulator.world import Building
+from sc2harness.model import TargetPoint
 from tests.support.emulation import MINUTE, Bench, counting, in_gas, miners, walk
 
 SETTLED = 2000
@@ -115,6 +118,89 @@ def test_a_third_worker_never_brings_more_than_the_second():
 
 def test_before_patch_2_1_places_are_too_coarse_to_set_a_pace():
     assert laid_out("minerals", (104, 48), 1, base_build=26490) == approx(1)
+
+
+def mineral_line(workers=1):
+    """The way runs due east, from the Command Center's middle at (100.5, 50.5) to a field at 107."""
+    rules = {"pace_per_cell.minerals": 0.1, "usual_cells.minerals": 6.5, "way_round_cells": 2}
+    bench = Bench("Terran", workers=workers, more=[("MineralField", (108, 50))], **rules)
+    bench.building("CommandCenter", (100, 50))
+    bench.order(0, "Smart", *bench.workers, target=bench.more[0])
+    return bench
+
+
+def put_up(bench, building, place):
+    """Whoever built it is sent back to the field."""
+    tag = bench.start(SETTLED, building, place)
+    bench.finish(SETTLED, tag)
+    bench.order(SETTLED, "Smart", *bench.workers, target=bench.more[0])
+    return tag
+
+
+def share_mined(bench, start=2 * SETTLED):
+    return bench.income(start)[0] / sum(rates(bench)[: len(bench.workers)])
+
+
+@pytest.mark.parametrize(
+    ("building", "place", "aside"),
+    [
+        ("EngineeringBay", (104, 50), 1.875),
+        ("EngineeringBay", (104, 49), 0.875),
+        ("EngineeringBay", (104, 53), 0),
+        ("EngineeringBay", (96, 50), 0),
+        ("EngineeringBay", (108, 51), 0),
+        ("MissileTurret", (104, 50), 0),
+    ],
+    ids=["in the way", "half in the way", "beside", "behind the hall", "beyond", "a small one"],
+)
+def test_a_building_in_the_mineral_line_lengthens_the_way_by_the_square_of_the_step(building, place, aside):
+    bench = mineral_line()
+    put_up(bench, building, place)
+    assert share_mined(bench) == approx(1 / (1 + 2 * aside**2 * 0.1))
+
+
+def test_the_step_aside_is_measured_across_a_slanting_way():
+    hall, forge = Building(1, "Nexus", 100, 50, True), Building(2, "Forge", 104, 53, True)
+    fields = [TargetPoint(106.5, 56), TargetPoint(93, 50.5)]
+    assert sidestep(hall, fields, [hall, forge]) == approx((1.875 - 0.5**0.5) ** 2 / 2)
+
+
+def test_a_building_is_in_the_way_from_its_start_and_at_a_base_that_is_not_worked_yet():
+    def income(place, before):
+        bench = Bench(
+            "Protoss", workers=2, more=[("MineralField", (108, 50))], **{"pace_per_cell.minerals": 0.1}
+        )
+        bench.building("Nexus", (100, 50))
+        if before:
+            bench.start(0, "Forge", place)
+        bench.order(0, "Smart", *bench.workers, target=bench.more[0])
+        if not before:
+            bench.start(SETTLED, "Forge", place)
+        bench.order(SETTLED, "Smart", *bench.workers, target=bench.more[0])
+        return bench.income(2 * SETTLED)[0]
+
+    assert income((104, 51), before=True) == income((104, 51), before=False) < income((104, 55), before=False)
+
+
+def test_the_way_is_clear_while_a_building_is_lifted_and_once_it_is_gone():
+    bench = mineral_line()
+    barracks = put_up(bench, "Barracks", (104, 51))
+    blocked = share_mined(bench)
+    bench.change(6000, barracks, "BarracksFlying")
+    lifted = share_mined(bench, 6000)
+    bench.change(8000, barracks, "Barracks")
+    landed = share_mined(bench, 8000)
+    bench.lose(10_000, barracks)
+    assert (blocked < 0.9, lifted, landed, share_mined(bench, 10_000)) == (
+        True,
+        *map(approx, (1, blocked, 1)),
+    )
+
+
+def test_a_third_worker_makes_up_for_a_building_in_the_way():
+    bench = mineral_line(workers=3)
+    put_up(bench, "EngineeringBay", (104, 51))
+    assert share_mined(bench) == approx(1)
 
 
 def test_on_a_long_haul_more_workers_fit_on_a_field():

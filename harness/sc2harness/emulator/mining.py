@@ -8,6 +8,7 @@ from operator import attrgetter
 from statistics import fmean
 
 from sc2harness.clock import LOOPS_PER_MINUTE
+from sc2harness.emulator.obstacles import is_beside, sidestep
 from sc2harness.emulator.protocol import StartingUnit
 from sc2harness.emulator.world import Building, Place, World, distance
 from sc2harness.model import TargetPoint, TargetUnit
@@ -45,7 +46,7 @@ class Site:
     haul: float = 0
     """The share of the usual yield that is left after the way to the nearest town hall."""
     pace: float = 1
-    """How much quicker a worker's trip is than usual, by how the map has laid out the base."""
+    """How much quicker a worker's trip is than usual, by the map's layout and what stands in the way."""
     per_loop: float = 0
     since: int = 0
 
@@ -143,22 +144,35 @@ class Mining:
             self._measure(site)
             self.update(site)
 
+    def building_changed(self, building: Building) -> None:
+        """One that has come or gone may stand in a mineral line."""
+        for site in self._worked:
+            if site.places and site.hall_at and is_beside(building, site.hall_at):
+                hall = self._world.nearest_town_hall(site)
+                if hall and (pace := self._pace(site, hall)) != site.pace:
+                    site.pace = pace
+                    self.update(site)
+
     def _measure(self, site: Site) -> None:
         hall = self._world.nearest_town_hall(site)
         if (place := (hall.x, hall.y) if hall else None) == site.hall_at:
             return
         site.hall_at, site.haul = place, self._haul(site, hall) if hall else 0
-        if hall and self._world.position_step == 1:
+        if hall:
             site.pace = self._pace(site, hall)
 
     def _pace(self, site: Site, hall: Building) -> float:
+        if self._world.position_step > 1:
+            return 1
         if site.gas_left is None:
             resource, cells = "minerals", fmean([cells_to_field(hall, field) for field in site.places])
         else:
             resource, cells = "gas", distance(hall, site)
         rules = self._world.rules
         further = max(-_UNUSUAL_CELLS, min(cells - rules[f"usual_cells.{resource}"], _UNUSUAL_CELLS))
-        return 1 - further * rules[f"pace_per_cell.{resource}"]
+        per_cell = rules[f"pace_per_cell.{resource}"]
+        aside = sidestep(hall, site.places, self._world.buildings.values()) if site.places else 0
+        return (1 - further * per_cell) / (1 + aside * rules["way_round_cells"] * per_cell)
 
     def _haul(self, site: Site, hall: Building) -> float:
         world = self._world

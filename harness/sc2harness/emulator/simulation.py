@@ -119,6 +119,7 @@ class Simulation:
         self._world.buildings[event.unit_tag] = building
         self._construction.started(building)
         self._race.started(building)
+        self._mining.building_changed(building)
 
     def _finished(self, event: protocol.BuildingFinished) -> None:
         if building := self._world.buildings.get(event.unit_tag):
@@ -136,6 +137,7 @@ class Simulation:
             self._race.changed(building, old_type)
             if building.family in TOWN_HALLS:
                 self._mining.town_halls_changed()
+            self._mining.building_changed(building)
 
     def _recount(self, building: Building) -> None:
         if building.family in TOWN_HALLS:
@@ -153,6 +155,7 @@ class Simulation:
             self._construction.ended(building, event.killed)
             self._race.building_lost(building, event.killed)
             self._recount(building)
+            self._mining.building_changed(building)
         elif not self._race.unit_lost(event) and name in COUNTED:
             if name in WORKERS:
                 self._workers.lost(event.unit_tag)
