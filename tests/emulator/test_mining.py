@@ -203,6 +203,16 @@ def test_a_third_worker_makes_up_for_a_building_in_the_way():
     assert share_mined(bench) == approx(1)
 
 
+def test_a_long_haul_has_its_detours_already():
+    def income(place):
+        bench = expansion(["MineralField"], workers=1, hall=(78, 50))
+        bench.rules["pace_per_cell.minerals"] = 0.1
+        put_up(bench, "Forge", place)
+        return bench.income(2 * SETTLED)
+
+    assert income((82, 50)) == income((74, 50))
+
+
 def test_on_a_long_haul_more_workers_fit_on_a_field():
     one, three = (expansion(["MineralField"], workers, hall=(78, 50)) for workers in (1, 3))
     assert three.income(SETTLED)[0] == approx(3 * one.income(SETTLED)[0])

@@ -171,7 +171,9 @@ class Mining:
         rules = self._world.rules
         further = max(-_UNUSUAL_CELLS, min(cells - rules[f"usual_cells.{resource}"], _UNUSUAL_CELLS))
         per_cell = rules[f"pace_per_cell.{resource}"]
-        aside = sidestep(hall, site.places, self._world.buildings.values()) if site.places else 0
+        # A long haul is timed with the detours of a usual path.
+        in_line = site.places and site.haul == 1
+        aside = sidestep(hall, site.places, self._world.buildings.values()) if in_line else 0
         return (1 - further * per_cell) / (1 + aside * rules["way_round_cells"] * per_cell)
 
     def _haul(self, site: Site, hall: Building) -> float:
