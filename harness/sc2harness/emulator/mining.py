@@ -8,7 +8,7 @@ from operator import attrgetter
 from statistics import fmean
 
 from sc2harness.clock import LOOPS_PER_MINUTE
-from sc2harness.emulator.obstacles import is_beside, sidestep
+from sc2harness.emulator.obstacles import LARGE, is_beside, sidestep
 from sc2harness.emulator.protocol import StartingUnit
 from sc2harness.emulator.world import Building, Place, World, distance
 from sc2harness.model import TargetPoint, TargetUnit
@@ -146,6 +146,8 @@ class Mining:
 
     def building_changed(self, building: Building) -> None:
         """One that has come or gone may stand in a mineral line."""
+        if building.family not in LARGE:
+            return
         for site in self._worked:
             if site.places and site.hall_at and is_beside(building, site.hall_at):
                 hall = self._world.nearest_town_hall(site)

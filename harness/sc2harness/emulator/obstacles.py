@@ -7,7 +7,7 @@ from sc2harness.unit_types import ADD_ONS, BUILDINGS, GAS_BUILDINGS, TOWN_HALLS
 
 _SMALL = """SupplyDepot MissileTurret SensorTower Pylon PhotonCannon ShieldBattery DarkShrine SpineCrawler
     SporeCrawler Spire GreaterSpire CreepTumor CreepTumorQueen"""
-_LARGE = BUILDINGS - TOWN_HALLS - GAS_BUILDINGS - ADD_ONS - set(_SMALL.split())
+LARGE = BUILDINGS - TOWN_HALLS - GAS_BUILDINGS - ADD_ONS - set(_SMALL.split())
 """Those of 3 cells by 3. One that is lifted has another type."""
 
 _RADIUS = 1.5 + 0.375
@@ -27,7 +27,7 @@ def sidestep(hall: Building, fields: Sequence[Place], buildings: Iterable[Buildi
     obstacles = [
         complex(building.x - hall.x, building.y - hall.y)
         for building in buildings
-        if building.unit_type in _LARGE and is_beside(building, (hall.x, hall.y))
+        if building.unit_type in LARGE and is_beside(building, (hall.x, hall.y))
     ]
     # A town hall stands on the middle of a cell, and the tracker rounds down.
     x, y, total = hall.x + 0.5, hall.y + 0.5, 0.0
