@@ -62,9 +62,9 @@ def test_workers_and_a_cluster_give_the_same_output():
 
 def test_the_pytest_fixture(pytester):
     pytester.makepyfile(test_it="def test_rules(assert_sc2_rules): assert assert_sc2_rules().rules")
-    games = f"--sc2-replays={SCRIPTED / 'protoss-zerg.SC2Replay'}"
+    games = f"--sc2-replays={SCRIPTED}"
     assert run_pytest(pytester, games).ret == 0
     broken = run_pytest(pytester, games, f"--sc2-emulator={SLOW[1]}")
     broken.assert_outcomes(failed=1)
-    broken.stdout.fnmatch_lines(["*Drone takes 299 loops; the replays say 272*"])
+    broken.stdout.fnmatch_lines(["*Probe takes 299 loops; the replays say 272*"])
     run_pytest(pytester, games, "--sc2-until=0:05").assert_outcomes(failed=1)
