@@ -92,7 +92,7 @@ def test_the_lateness_of_an_emulators_steps_is_allowed_for_only_where_it_applies
 
     assert (statuses(12)["Ghost"], statuses(12)["time"], statuses(0)["Ghost"]) == ("right", "wrong", "wrong")
     assert statuses(12, products=["SCV"])["Ghost"] == "wrong"
-    assert statuses(12, products=["SCV", "Marine", "Reaper"], slack=0)["Ghost"] == "wrong"
+    assert statuses(12, slack=0)["Ghost"] == "wrong"
     assert statuses(40)["Marine"] == "wrong"
 
 

@@ -9,6 +9,7 @@ from sc2harness.game import Game
 from sc2harness.truth import read_truth
 from sc2harness.unit_types import COUNTED, base_type
 from sc2harness.validation import briefing
+from tests.support import broken
 from tests.support.broken import slow_workers, with_links
 from tests.support.corpus import SCRIPTED, public
 from tests.support.script import Script
@@ -96,16 +97,14 @@ def test_a_divergence_shows_the_orders_for_its_type_or_else_the_latest_ones():
     protoss.build(100, "Pylon", (30, 90))
     protoss.right_click(110, (5, 5))
 
-    class Phantom(Emulation):
-        def advance(self, loop, inputs):
-            state = super().advance(loop, inputs)
-            return replace(state, units={**state.units, "Zealot": int(loop > 200)})
+    def phantom(state, loop):
+        return {"units": {**state.units, "Zealot": int(loop > 200)}}
 
     def shown(replay, options):
         return [order.name for order in validate(replay, options).players[0].first_divergence.orders]
 
     assert shown(replay(), Options(emulator=slow_workers)) == ["TrainProbe"]
-    assert shown(replay(), Options(emulator=Phantom)) == ["TrainProbe", "BuildPylon"]
+    assert shown(replay(), Options(emulator=broken.answering(phantom))) == ["TrainProbe", "BuildPylon"]
 
 
 def test_a_tolerance_holds_for_its_window_and_race():

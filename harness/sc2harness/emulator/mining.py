@@ -8,7 +8,7 @@ from operator import attrgetter
 from statistics import fmean
 
 from sc2harness.clock import LOOPS_PER_MINUTE
-from sc2harness.emulator.obstacles import LARGE, is_beside, sidestep
+from sc2harness.emulator.obstacles import LARGE, is_beside, sidestep, way_to_field
 from sc2harness.emulator.protocol import StartingUnit
 from sc2harness.emulator.world import Building, Place, World, distance
 from sc2harness.model import TargetPoint, TargetUnit
@@ -57,10 +57,8 @@ class Site:
 
 
 def cells_to_field(hall: Building, field: Place) -> float:
-    """From the middle of a town hall to the edge of a mineral field."""
-    # A field is 2 cells by 1. A town hall stands on the middle of a cell, and the tracker rounds down.
-    across, down = abs(field.x - hall.x - 0.5) - 1, abs(field.y - hall.y - 0.5) - 0.5
-    return hypot(max(0, across), max(0, down))
+    way = way_to_field(hall, field)
+    return hypot(way.real, way.imag)
 
 
 def _groups(fields: list[StartingUnit]) -> list[list[StartingUnit]]:

@@ -1,4 +1,4 @@
-"""The buildings that stand in a mineral line, and how far the workers go round them."""
+"""The way from a town hall to a field, and how far the workers go round the buildings that stand in it."""
 
 from collections.abc import Iterable, Sequence
 
@@ -15,6 +15,15 @@ _RADIUS = 1.5 + 0.375
 _MINERAL_LINE_CELLS = 8
 
 
+def way_to_field(hall: Building, field: Place) -> complex:
+    """From the middle of a town hall to the nearest point of a mineral field."""
+    # A field is 2 cells by 1. A town hall stands on the middle of a cell, and the tracker rounds down.
+    x, y = hall.x + 0.5, hall.y + 0.5
+    across = max(field.x - 1, min(x, field.x + 1)) - x
+    down = max(field.y - 0.5, min(y, field.y + 0.5)) - y
+    return complex(across, down)
+
+
 def is_beside(building: Building, hall_at: tuple[float, float]) -> bool:
     return max(abs(building.x - hall_at[0]), abs(building.y - hall_at[1])) <= _MINERAL_LINE_CELLS
 
@@ -29,13 +38,9 @@ def sidestep(hall: Building, fields: Sequence[Place], buildings: Iterable[Buildi
         for building in buildings
         if building.unit_type in LARGE and is_beside(building, (hall.x, hall.y))
     ]
-    # A town hall stands on the middle of a cell, and the tracker rounds down.
-    x, y, total = hall.x + 0.5, hall.y + 0.5, 0.0
+    total = 0.0
     for field in fields if obstacles else ():
-        # A worker goes to the nearest point of a field, which is 2 cells by 1.
-        across = max(field.x - 1, min(x, field.x + 1)) - x
-        down = max(field.y - 0.5, min(y, field.y + 0.5)) - y
-        way = complex(across, down)
+        way = way_to_field(hall, field)
         for obstacle in obstacles if way else ():
             # In lengths of the way, its real part is how far along the building stands, and the other aside.
             seen = obstacle / way
