@@ -122,7 +122,7 @@ class Production:
         able = [building for building in world.selected(order.selection) if self._can_take(building, order)]
         if not able or ((kind == "research" or product in _ONE_AT_A_TIME) and self._has_or_makes(product)):
             return None
-        building = min(able, key=lambda b: self._wait(b, b.queue))
+        building = min(able, key=lambda b: self._wait(b, b.queue)) if len(able) > 1 else able[0]
         world.bank.pay(price)
         supply = world.supply_of(product) if kind == "train" else 0
         loops = world.loops_of(order)
@@ -241,9 +241,10 @@ class Production:
             world.agenda.after(ceil(min(running) / building.speed), finish)
 
     def _unblock(self) -> None:
-        blocked, self._blocked = self._blocked, {}
-        for building in sorted(blocked, key=attrgetter("unit_tag"), reverse=True):
-            self.plan(building)
+        if self._blocked:
+            blocked, self._blocked = self._blocked, {}
+            for building in sorted(blocked, key=attrgetter("unit_tag"), reverse=True):
+                self.plan(building)
 
     def _finish(self, building: Building, plan: int) -> None:
         if plan != building.plan:

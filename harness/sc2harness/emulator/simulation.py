@@ -51,8 +51,8 @@ class Simulation:
         world, agenda, handlers = self._world, self._world.agenda, self._handlers
         bank = None
         for event in inputs:
-            agenda.run_to(event.loop)
-            if event.loop == loop and bank is None:
+            agenda.run_to(now := event.loop)
+            if now == loop and bank is None:
                 bank = world.bank.balances()
             handlers[type(event)](event)
         agenda.run_to(loop)

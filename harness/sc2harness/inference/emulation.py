@@ -83,8 +83,11 @@ class Emulation(Simulation):
         self._close_calls.review()
         self._research.ordered(order)
         request = self._take(order)
-        self._proofs.ordered(order, request)
+        if order.ability:
+            self._proofs.ordered(order, request)
         press = self._census.ordered(order, request)
+        if not request:
+            return
         if self._eggs and isinstance(request, Morph):
             self._eggs.judge(request)
         elif press and press.kind == "warp_in":
@@ -94,10 +97,9 @@ class Emulation(Simulation):
             self._idle.ordered(order)
             self._referee.judge(press.request, press.request.grant)
             self._close_calls.judged(press.request, press.held)
-        elif request and self._referee.judge(request, request.grant).reason is Reason.UNAFFORDABLE:
+        elif self._referee.judge(request, request.grant).reason is Reason.UNAFFORDABLE:
             self._research.refused(request)
-        if request:
-            self._presses.judged(request)
+        self._presses.judged(request)
 
     def _warp_in(self, request: Request) -> bool:
         """The client checks a warp-in's place, but cannot see those that began within its delay."""

@@ -7,8 +7,9 @@ that the player saw was possible.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from enum import Enum
+
+from msgspec import Struct
 
 from sc2harness.emulator.world import Request, World
 from sc2harness.inference.client import Client
@@ -41,8 +42,7 @@ class Reason(Enum):
 MAY_HAVE_FAILED = (Reason.AFFORDABLE, Reason.STILL_POSSIBLE, Reason.PAID)
 
 
-@dataclass(frozen=True, slots=True)
-class Verdict:
+class Verdict(Struct, frozen=True, gc=False):
     order: Order
     reason: Reason
 
@@ -66,7 +66,7 @@ class Referee:
         """Gives a verdict, or overturns one."""
         before = self.verdicts.get(request)
         self.verdicts[request] = verdict = Verdict(request.order, reason)
-        self.refusals += (not verdict.took_effect) - (before is not None and not before.took_effect)
+        self.refusals += (not reason.took_effect) - (before is not None and not before.took_effect)
         return verdict
 
     def disprove(self, order: Order) -> bool:
@@ -80,7 +80,7 @@ class Referee:
     def chance_unchecked(self, order: Order) -> float:
         """How likely it is that the client sent this order without having seen the last one take effect."""
         early = self.last_taken + self._client.delay + self._client.jitter - order.loop
-        return self._rules.get(f"unchecked.{max(early, 0)}", 1)
+        return self._rules.get(f"unchecked.{early}" if early > 0 else "unchecked.0", 1)
 
     def checked(self, order: Order) -> bool:
         """Whether the client had seen every earlier order take effect when it sent this one."""

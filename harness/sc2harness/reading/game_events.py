@@ -171,13 +171,14 @@ def decode_game_events(
         while at < size:
             # Each event opens with a gap of 6, 14 or 22 bits, 5 bits of user id and 7 of event id.
             start, byte = at, data[at]
-            if (gap := _SHORT_GAPS[byte]) is not None:
-                loop += gap
-            elif byte & 3 == 3:
-                raise ValueError("a gap of days between two events")
-            else:
-                at += byte & 3
-                loop += byte >> 2 << 8 * (byte & 3) | int.from_bytes(data[start + 1 : at + 1])
+            if byte:
+                if gap := _SHORT_GAPS[byte]:
+                    loop += gap
+                elif byte & 3 == 3:
+                    raise ValueError("a gap of days between two events")
+                else:
+                    at += byte & 3
+                    loop += byte >> 2 << 8 * (byte & 3) | int.from_bytes(data[start + 1 : at + 1])
             byte = data[at + 1]
             at += 2
             if (reader := readers[byte][data[at]]) is None:

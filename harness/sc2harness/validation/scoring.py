@@ -93,6 +93,7 @@ def scored(
 ) -> PlayerResult:
     """`result` with the emulator's scores, or with the reason why there are none."""
     setup, inputs, actual = exam.setup, exam.inputs, exam.actual
+    books = dealings(inputs)
     try:
         prediction = play(emulator, setup, inputs, actual.ticks, actual.banks)
         moves = exam.movement if "positions" in (prediction.declaration.models or ()) else None
@@ -102,7 +103,6 @@ def scored(
     except EmulatorError as error:
         return replace(result, failures=(*result.failures, str(error)))
     comparison = Comparison(actual, prediction)
-    books = dealings(inputs)
     minerals, gas = (Audit(kind, setup, books, prediction, list(actual.ticks)) for kind in (MINERALS, GAS))
     tolerances, births = in_force(limits, setup.race), comparison.scores(actual.last_loop).births
     not_checked = tuple(sorted(_not_checked(prediction, tolerances, births), key=list(_MEASURES_OF).index))

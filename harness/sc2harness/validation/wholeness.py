@@ -127,6 +127,8 @@ def _events_gap(game: Game, player: Player, samples: list[model.PlayerStats], en
     own = (event for event in reversed(game.replay.game_events) if event.user_id in player.user_ids)
     if (last := next((event.loop for event in own if type(event) is not model.UserLeft), None)) is None:
         return None
+    if last + _WALK_LOOPS >= end:
+        return None
     spent = [before.loop for before, after in pairwise(samples) if after.minerals < before.minerals]
     if sum(last + _WALK_LOOPS < loop <= end for loop in (*spent, *_begun(game, player))) < _UNEXPLAINED:
         return None
