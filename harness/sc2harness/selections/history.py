@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Protocol, TypeAlias
 
 from sc2harness.errors import ConfigError
@@ -27,6 +28,10 @@ class SelectedUnit:
     unit_tag: int
     unit_type: str | None
     alive: bool | None
+
+
+_selected = lru_cache(maxsize=4096)(SelectedUnit)
+"""The same units turn up in list after list."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,7 +119,7 @@ class SelectionHistory:
             if unit is None:
                 units.append(SelectedUnit(tag, None, None))
             elif (alive := unit.alive_at(loop)) or not living:
-                units.append(SelectedUnit(tag, unit.type_at(loop), alive))
+                units.append(_selected(tag, unit.type_at(loop), alive))
         return tuple(units)
 
 

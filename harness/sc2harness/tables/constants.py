@@ -156,8 +156,14 @@ def constants_for(
     expansion: Expansion | None = None,
 ) -> Constants:
     """The bare values of `balance_for`, as an emulator is given them."""
+    patch, _ = choose_patch(base_build, chosen, played_at, expansion)
+    return _bare(patch, base_build, chosen, tables).copy()
+
+
+@lru_cache(maxsize=64)
+def _bare(patch: Patch, base_build: int, chosen: Table, tables: tuple[Table, ...]) -> Constants:
     constants = Constants({}, {}, {}, {})
-    for constant in balance_for(base_build, chosen, tables, played_at, expansion).constants:
+    for constant in constants_on(patch, base_build, chosen, tables).values():
         subject, first = constant.subject, constant.values[0]
         if constant.quantity == "price":
             constants.prices[subject] = (first, constant.values[1])
