@@ -1,8 +1,9 @@
-"""Rests the cyclic garbage collector."""
+"""Keeps the cyclic garbage collector out of a game, and runs it between games."""
 
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 
 
 @contextmanager
@@ -15,3 +16,18 @@ def collector_paused() -> Iterator[None]:
     finally:
         if collecting:
             gc.enable()
+
+
+_sweeps = count(1)
+
+
+def sweep() -> None:
+    """For a process of our own, between games. The next game's objects then lie closer together.
+
+    A full collection also empties Python's spare lists, which would pin scraps of the last game's memory.
+    It is quick once the modules and tables are frozen. That is done ever more rarely, because a frozen
+    cycle is never freed.
+    """
+    gc.collect()
+    if next(_sweeps).bit_count() == 1:
+        gc.freeze()

@@ -17,6 +17,7 @@ from typing import TypeVar
 
 import psutil
 
+from sc2harness._system.collector import collector_paused, sweep
 from sc2harness._system.process_tree import kill_tree
 from sc2harness.dataset.executors import Executor, Failure, attempt
 from sc2harness.errors import HarnessError
@@ -60,6 +61,13 @@ def _prepare_worker() -> None:
     with suppress(OSError):
         os.dup2(2, 1)
     threading.Thread(target=_die_with_parent, daemon=True).start()
+
+
+def _attempt_and_sweep(job: Callable[[Source], T], source: Source) -> T | Failure:
+    with collector_paused():
+        result = attempt(job, source)
+        sweep()
+    return result
 
 
 class _Worker:
@@ -111,7 +119,7 @@ class Processes(Executor):
         worker = self._take()
         reusable = False
         try:
-            future = worker.pool.submit(attempt, job, source)
+            future = worker.pool.submit(_attempt_and_sweep, job, source)
             if not wait([future], self._time_limit).done:
                 return Failure("time limit", f"it passed the time limit of {self._time_limit:g} s")
             result = future.result()

@@ -83,6 +83,12 @@ def read_tags(data: bytes, offset: int, count: int) -> tuple[int, ...]:
     return tuple(map(_shared, map(int_readers(32)[offset], repeat(data), range(0, 4 * count, 4))))
 
 
+def forget_tags() -> None:
+    """Call this after a stream. What is kept of it would lie scattered among the next game's objects."""
+    read_tags.cache_clear()
+    _shared.cache_clear()
+
+
 class _Compiler:
     def __init__(self, offset: int) -> None:
         self.lines: list[str] = []

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from sc2harness import model
-from sc2harness.reading.bitpacked import Reader, compile_reader
+from sc2harness.reading.bitpacked import Reader, compile_reader, forget_tags
 from sc2harness.reading.schemas import EventShapes, StreamError
 
 _BODY_OFFSET = 4
@@ -191,4 +191,6 @@ def decode_game_events(
         raise StreamError("the stream ends in the middle of an event", start) from None
     except ValueError as error:
         raise StreamError(str(error), start) from None
+    finally:
+        forget_tags()
     return events, trades, max(resumes, default=None)
