@@ -1,5 +1,6 @@
 import pytest
 
+from sc2harness.emulator.protocol import UnitLost
 from tests.support.emulation import Bench, exact
 
 HOTS, LOTV, PATCH_5_0_16 = 38215, 76052, 97563
@@ -37,6 +38,16 @@ def test_a_unit_in_any_mode_takes_its_supply_and_frees_it_as_it_dies():
     assert (bench.state.units["SiegeTank"], bench.state.supply_used) == (1, 15)
     bench.lose(10, tank, "SiegeTankSieged")
     assert (bench.state.units["SiegeTank"], bench.state.supply_used) == (0, 12)
+
+
+def test_like_the_games_sample_the_supply_of_a_loop_leaves_out_what_happens_in_it():
+    bench = exact("Zerg")
+    bench.order(0, "TrainOverlord", *bench.larvae)
+    advance = bench.emulation.advance
+    death = UnitLost(400, bench.workers[0], "Drone", 0, 0, killed=True, finished=True)
+    during, after = advance(400, [death]), advance(401, [])
+    assert during.units == after.units == {"Drone": 11, "Overlord": 2}
+    assert [(state.supply_used, state.supply_cap) for state in (during, after)] == [(12, 14), (11, 22)]
 
 
 def test_units_that_change_sides_add_up():

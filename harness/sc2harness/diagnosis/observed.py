@@ -1,6 +1,6 @@
 """The true value of each rule, as far as a game's own tracker shows it. Each sighting is one vote."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import pairwise
@@ -101,7 +101,7 @@ def _supply_provided(player_id: int, truth: Truth, until: int, notes: Notes) -> 
     for unit in truth.units:
         name = unit.types[0][1]
         if unit.finished_loop and unit.owners[0][1] == player_id and family(name) in SUPPLY_PROVIDERS:
-            come[bisect_left(loops, unit.finished_loop)].append(family(name))
+            come[bisect_right(loops, unit.finished_loop)].append(family(name))
     for after, (name, *others) in come.items():
         if not others and 0 < after < len(samples):
             notes.true("supply_cap", name, samples[after].supply_made - samples[after - 1].supply_made)

@@ -49,27 +49,32 @@ class Simulation:
 
     def advance(self, loop: int, inputs: Sequence[protocol.Input]) -> protocol.State:
         world, agenda, handlers = self._world, self._world.agenda, self._handlers
-        bank = None
+        sample = None
         for event in inputs:
-            agenda.run_to(now := event.loop)
-            if now == loop and bank is None:
-                bank = world.bank.balances()
+            if (now := event.loop) == loop and sample is None:
+                sample = self._sample(loop)
+            agenda.run_to(now)
             handlers[type(event)](event)
-        agenda.run_to(loop)
-        # The game's own figure for a loop is from before that loop's orders.
-        minerals, gas = bank or world.bank.balances()
+        sample = sample or self._sample(loop)
         births, upgrades, world.births, world.upgrades = world.births, world.upgrades, [], []
         return protocol.State(
             dict(world.units),
-            minerals,
-            gas,
-            world.supply_used,
-            world.supply_cap,
+            *sample,
             births,
             upgrades,
             overdrafts=world.bank.overdrafts,
             larvae=self._race.larvae(),
         )
+
+    def _sample(self, loop: int) -> tuple[float, float, float, float]:
+        """The bank and the supply. The game's own figures leave out that loop's orders, births and deaths."""
+        world = self._world
+        if world.agenda.now < loop:
+            world.agenda.run_to(loop - 1)
+        used, cap = world.supply_used, world.supply_cap
+        world.agenda.run_to(loop)
+        minerals, gas = world.bank.balances()
+        return minerals, gas, used, cap
 
     def _ordered(self, order: Order) -> None:
         if request := self._take(order):

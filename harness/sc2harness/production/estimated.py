@@ -26,7 +26,8 @@ class _Recording(Emulation):
         samples, told = [(0, self._world.supply_used)], 0
         for loop in [*range(_SAMPLE_LOOPS, until, _SAMPLE_LOOPS), until]:
             due = bisect_right(inputs, loop, told, key=attrgetter("loop"))
-            samples.append((loop + 1, self.advance(loop, inputs[told:due]).supply_used))
+            self.advance(loop, inputs[told:due])
+            samples.append((loop + 1, self._world.supply_used))
             told = due
         return samples
 
