@@ -1,6 +1,5 @@
 import pytest
 
-from sc2harness.emulator.protocol import UnitLost
 from tests.support.emulation import Bench, exact
 
 HOTS, LOTV, PATCH_5_0_16 = 38215, 76052, 97563
@@ -40,14 +39,13 @@ def test_a_unit_in_any_mode_takes_its_supply_and_frees_it_as_it_dies():
     assert (bench.state.units["SiegeTank"], bench.state.supply_used) == (0, 12)
 
 
-def test_like_the_games_sample_the_supply_of_a_loop_leaves_out_what_happens_in_it():
+@pytest.mark.parametrize(("loop", "supply"), [(480, (12, 14)), (481, (11, 22))], ids=["regular", "last"])
+def test_only_a_regular_sample_leaves_out_the_births_and_deaths_of_its_loop(loop, supply):
     bench = exact("Zerg")
-    bench.order(0, "TrainOverlord", *bench.larvae)
-    advance = bench.emulation.advance
-    death = UnitLost(400, bench.workers[0], "Drone", 0, 0, killed=True, finished=True)
-    during, after = advance(400, [death]), advance(401, [])
-    assert during.units == after.units == {"Drone": 11, "Overlord": 2}
-    assert [(state.supply_used, state.supply_cap) for state in (during, after)] == [(12, 14), (11, 22)]
+    bench.order(loop - 400, "TrainOverlord", *bench.larvae)
+    bench.lose(loop, bench.workers[0])
+    assert bench.state.units == {"Drone": 11, "Overlord": 2}
+    assert (bench.state.supply_used, bench.state.supply_cap) == supply
 
 
 def test_units_that_change_sides_add_up():

@@ -384,6 +384,15 @@ def test_extra_supplies_land_after_64_loops_and_only_once_on_a_depot():
     assert bench.reasons == ["CLIENT_CHECKED"]
 
 
+def test_extra_supplies_do_not_come_early_with_a_depot_that_finishes_meanwhile():
+    bench = rich("Terran")
+    bench.change(0, bench.hall, "OrbitalCommand")
+    depot, unfinished = bench.building("SupplyDepot"), bench.start(0, "SupplyDepot", (20, 20))
+    bench.order(10, "SupplyDrop", bench.hall, target=depot)
+    bench.finish(20, unfinished)
+    assert [bench.at(10 + DROP + late).supply_cap for late in (-1, 0)] == [31, 39]
+
+
 def test_a_building_that_has_landed_can_be_sent_again_before_one_that_is_further_off():
     bench, far, near = yard(0, 20)
     for row in (60, 70):

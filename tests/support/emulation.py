@@ -75,11 +75,8 @@ class Bench:
         return tuple(protocol.StartingUnit(tag, self.types[tag], *self.places[tag]) for tag in tags)
 
     def at(self, loop, *inputs):
-        """The state has the supply after all that was told, which the emulator shows only a loop later."""
         assert loop >= self.loop
         self.loop, self.state = loop, self.emulation.advance(loop, inputs)
-        world = self.emulation._world
-        self.state.supply_used, self.state.supply_cap = world.supply_used, world.supply_cap
         self.births += [(birth.loop, birth.name) for birth in self.state.births]
         self.upgrades += [(done.loop, done.name) for done in self.state.upgrades]
         return self.state

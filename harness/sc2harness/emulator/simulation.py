@@ -3,7 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from sc2harness.clock import SAMPLE_LOOPS
 from sc2harness.emulator import protocol
+from sc2harness.emulator.bank import Price
 from sc2harness.emulator.cancels import CANCELS, SlotClicks
 from sc2harness.emulator.construction import Construction
 from sc2harness.emulator.mining import Mining
@@ -55,26 +57,30 @@ class Simulation:
                 sample = self._sample(loop)
             agenda.run_to(now)
             handlers[type(event)](event)
-        sample = sample or self._sample(loop)
+        (minerals, gas), supply = sample or self._sample(loop)
         births, upgrades, world.births, world.upgrades = world.births, world.upgrades, [], []
         return protocol.State(
             dict(world.units),
-            *sample,
+            minerals,
+            gas,
+            *(supply or (world.supply_used, world.supply_cap)),
             births,
             upgrades,
             overdrafts=world.bank.overdrafts,
             larvae=self._race.larvae(),
         )
 
-    def _sample(self, loop: int) -> tuple[float, float, float, float]:
-        """The bank and the supply. The game's own figures leave out that loop's orders, births and deaths."""
-        world = self._world
-        if world.agenda.now < loop:
+    def _sample(self, loop: int) -> tuple[Price, tuple[float, float] | None]:
+        """Plays up to the loop's orders, before which the game reads the bank.
+
+        A regular sample has the supply from earlier still, without that loop's births and deaths.
+        """
+        world, supply = self._world, None
+        if loop % SAMPLE_LOOPS == 0 and world.agenda.now < loop:
             world.agenda.run_to(loop - 1)
-        used, cap = world.supply_used, world.supply_cap
+            supply = world.supply_used, world.supply_cap
         world.agenda.run_to(loop)
-        minerals, gas = world.bank.balances()
-        return minerals, gas, used, cap
+        return world.bank.balances(), supply
 
     def _ordered(self, order: Order) -> None:
         if request := self._take(order):

@@ -24,6 +24,7 @@ class Terran(RaceRules):
         self._landed: dict[Building, int] = {}
         self._mules = Mules(self.world, self.mining, self.setup.table.unit_links)
         self._landing: set[Building] = set()
+        self._supplied: set[Building] = set()
         self._planned: dict[Building, Order] = {}
         self._arming_until: dict[Building, float] = {}
         self._repairs = Repairs(self.setup, self.world, self.workers)
@@ -38,7 +39,7 @@ class Terran(RaceRules):
         if name in _ORBITAL_ABILITIES:
             orbitals = [b for b in world.selected(order.selection) if b.unit_type == "OrbitalCommand"]
             depot = world.buildings.get(target.unit_tag) if isinstance(target, TargetUnit) else None
-            if name != "SupplyDrop" or (depot and not depot.extra_supply):
+            if name != "SupplyDrop" or (depot and depot not in self._supplied):
                 return world.cast(
                     order, orbitals, world.rules["ability_energy"], partial(self._call_down, order, depot)
                 )
@@ -109,10 +110,14 @@ class Terran(RaceRules):
 
     def _call_down(self, order: Order, depot: Building | None) -> None:
         if order.name == "SupplyDrop" and depot:
-            depot.extra_supply = self.world.rules["supply_per_drop"]
-            self.world.agenda.after(DROP_LOOPS, self.world.recount_supply)
+            self._supplied.add(depot)
+            self.world.agenda.after(DROP_LOOPS, partial(self._supplies_land, depot))
         elif order.name == "MULE" and isinstance(order.target, TargetPoint | TargetUnit):
             self._mules.call(order.target)
+
+    def _supplies_land(self, depot: Building) -> None:
+        depot.extra_supply = self.world.rules["supply_per_drop"]
+        self.world.recount_supply()
 
     def _attach(self, add_on: Building) -> None:
         """An add-on is named for its building. That is the one in its place, or the one that just landed."""

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from operator import attrgetter
 
+from sc2harness.clock import SAMPLE_LOOPS
 from sc2harness.emulator.protocol import Input
 from sc2harness.emulator.world import Job, Request
 from sc2harness.emulator.zerg import Morph
@@ -14,7 +15,6 @@ from sc2harness.survey import Survey
 from sc2harness.survey.lives import Holdings
 from sc2harness.unit_types import ADD_ONS, is_building
 
-_SAMPLE_LOOPS = 160
 _CERTAIN_KINDS = ("larva",)
 """Those whose rows are right at least 99% of the time; see docs/production.md."""
 _NEVER_QUEUED = (Reason.DISPROVED, Reason.NEVER_PAID)
@@ -24,7 +24,7 @@ class _Recording(Emulation):
     def play(self, inputs: list[Input], until: int) -> list[tuple[int, float]]:
         """Returns samples of the supply used."""
         samples, told = [(0, self._world.supply_used)], 0
-        for loop in [*range(_SAMPLE_LOOPS, until, _SAMPLE_LOOPS), until]:
+        for loop in [*range(SAMPLE_LOOPS, until, SAMPLE_LOOPS), until]:
             due = bisect_right(inputs, loop, told, key=attrgetter("loop"))
             self.advance(loop, inputs[told:due])
             samples.append((loop + 1, self._world.supply_used))

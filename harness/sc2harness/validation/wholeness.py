@@ -7,15 +7,13 @@ from collections import Counter
 from itertools import pairwise
 
 from sc2harness import model
-from sc2harness.clock import format_time
+from sc2harness.clock import SAMPLE_LOOPS, format_time
 from sc2harness.game import Game
 from sc2harness.model import Player, Replay
 from sc2harness.truth import Unit
 from sc2harness.unit_types import COUNTED
 
-_SAMPLE_LOOPS = 160
-"""The tracker samples each player this often, and once more when the game is decided for that player."""
-_LONGEST_GAP = 2 * _SAMPLE_LOOPS + 32
+_LONGEST_GAP = 2 * SAMPLE_LOOPS + 32
 _WALK_LOOPS = 224
 """A building may start this long after the last order without a sign that events are missing."""
 _UNEXPLAINED = 3
@@ -114,8 +112,8 @@ def _tracker_gap(replay: Replay, samples: list[model.PlayerStats], end: int) -> 
     # A winner may stay on after the last sample. That one is out of step, or comes with someone's leave.
     if (
         end - last <= _LONGEST_GAP
-        or (last > 1 and last % _SAMPLE_LOOPS)
-        or any(type(event) is model.UserLeft and abs(event.loop - last) < _SAMPLE_LOOPS for event in events)
+        or (last > 1 and last % SAMPLE_LOOPS)
+        or any(type(event) is model.UserLeft and abs(event.loop - last) < SAMPLE_LOOPS for event in events)
     ):
         return None
     if events and abs(events[-1].loop - last) <= _LONGEST_GAP:
