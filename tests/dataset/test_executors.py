@@ -1,8 +1,10 @@
 import gc
+from itertools import count
 
 import psutil
 import pytest
 
+from sc2harness._system import collector
 from sc2harness.dataset import Failure, InProcess, Processes, require_games, run
 from sc2harness.errors import ConfigError
 from tests.support.corpus import SCRIPTED
@@ -31,6 +33,22 @@ def test_a_bad_game_or_a_failing_job_is_one_result(here, workers):
     assert raised.kind == exited.kind == "error"
     assert raised.reason.startswith("unexpected KeyError: 'oops' (jobs.py, line ")
     assert gc.isenabled()
+
+
+def test_a_worker_frees_a_games_cycles_before_the_next(workers):
+    knots = [workers.call(act, source) for source in sources(*["knot"] * 5)]
+    assert knots == [1] * 5
+
+
+def test_sweeps_freeze_ever_more_rarely(monkeypatch):
+    """Or an emulator that holds on to its last game would leak every game."""
+    sweeps, frozen_at = [], []
+    monkeypatch.setattr(collector, "_sweeps", count(1))
+    monkeypatch.setattr(gc, "collect", lambda: sweeps.append(None))
+    monkeypatch.setattr(gc, "freeze", lambda: frozen_at.append(len(sweeps)))
+    for _ in range(100):
+        collector.sweep()
+    assert (len(sweeps), frozen_at) == (100, [1, 2, 4, 8, 16, 32, 64])
 
 
 def test_results_keep_the_input_order_and_are_announced_as_they_finish(tmp_path, workers):

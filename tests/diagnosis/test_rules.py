@@ -66,6 +66,22 @@ def answering(change, emulator=Emulation):
     return Changed
 
 
+def test_a_pylon_that_finishes_in_a_samples_loop_shows_in_the_next_sample():
+    script = Script()
+    protoss = script.player("Protoss")
+    protoss.select(4, protoss.workers[0])
+    protoss.build(800 - 400 - 24, "Pylon", (30, 90))
+    replay = script.replay(1200)
+    for event in replay.tracker_events:
+        if isinstance(event, model.PlayerStats) and event.loop == 800:
+            event.supply_made -= 8  # The scripter counts it at once, which the game does not.
+    game = Game(replay)
+    assert game.truth.units[-1].finished_loop == 800
+    (player,) = prepare(game, Options())
+    votes = {rule.kind: tally.true for rule, tally in player.try_out(Emulation).items()}
+    assert votes["supply_cap"] == {8: 1}
+
+
 def test_our_emulator_has_right_rules_of_each_kind_and_no_wrong_one():
     diagnosis = diagnosed(Emulation)
     right = {rule.kind for rule in diagnosis.rules if rule.status == "right"}

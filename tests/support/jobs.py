@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from weakref import WeakSet
 
 import psutil
 
@@ -12,6 +13,7 @@ from sc2harness.emulator.protocol import State
 from sc2harness.reading import Source
 
 _PATIENCE_SECONDS = 60
+_KNOTS = WeakSet()
 
 
 def sources(*names):
@@ -46,6 +48,11 @@ def announced(path):
     return int(path.read_text())
 
 
+class _Knot:
+    def __init__(self):
+        self.own = self
+
+
 def act(source):
     action, _, argument = source.name.partition(" ")
     if action == "load":
@@ -60,6 +67,9 @@ def act(source):
         return lambda: None
     elif action == "pid":
         return os.getpid()
+    elif action == "knot":
+        _KNOTS.add(_Knot())
+        return len(_KNOTS)
     elif action == "touch":
         Path(argument).touch()
     elif action == "await":
