@@ -7,7 +7,7 @@ from sc2harness.errors import ConfigError
 LOOPS_PER_SECOND = 22.4
 LOOPS_PER_MINUTE = 1344
 SAMPLE_LOOPS = 160
-"""The tracker samples each player this often, and once more when the game is decided for that player."""
+"""The tracker samples each player at loop 1, this often, and when the game is decided for that player."""
 
 
 def format_time(loop: int) -> str:

@@ -48,6 +48,12 @@ def test_only_a_regular_sample_leaves_out_the_births_and_deaths_of_its_loop(loop
     assert (bench.state.supply_used, bench.state.supply_cap) == supply
 
 
+def test_the_first_sample_leaves_out_a_bots_first_order():
+    bench = exact("Protoss")
+    bench.order(1, "TrainProbe", bench.hall)
+    assert (bench.state.supply_used, bench.at(2).supply_used) == (12, 13)
+
+
 def test_units_that_change_sides_add_up():
     bench = exact("Zerg")
     for _ in range(2):

@@ -76,7 +76,7 @@ class Simulation:
         A regular sample has the supply from earlier still, without that loop's births and deaths.
         """
         world, supply = self._world, None
-        if loop % SAMPLE_LOOPS == 0 and world.agenda.now < loop:
+        if (loop == 1 or loop % SAMPLE_LOOPS == 0) and world.agenda.now < loop:
             world.agenda.run_to(loop - 1)
             supply = world.supply_used, world.supply_cap
         world.agenda.run_to(loop)
