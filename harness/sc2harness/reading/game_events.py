@@ -171,7 +171,7 @@ def decode_game_events(
         while at < size:
             # Each event opens with a gap of 6, 14 or 22 bits, 5 bits of user id and 7 of event id.
             start, byte = at, data[at]
-            if byte:
+            if byte:  # Else the event shares its loop, and that very object, with the one before.
                 if gap := _SHORT_GAPS[byte]:
                     loop += gap
                 elif byte & 3 == 3:
