@@ -58,7 +58,8 @@ def play(race, steps):
         yield bench
 
 
-def assert_nothing_is_made_from_nothing(race, steps):
+@given(st.sampled_from(list(ORDERS)), STEPS)
+def test_nothing_is_made_from_nothing(race, steps):
     for bench in play(race, steps):
         assert min(bench.state.minerals, bench.state.gas) >= -1e-6
         for building in bench.emulation._world.buildings.values():
@@ -85,7 +86,8 @@ def assert_nothing_is_made_from_nothing(race, steps):
     assert state.supply_used == sum(supply.get(name, 0) * count for name, count in state.units.items())
 
 
-def assert_the_same_result_however_often_we_ask(race, steps):
+@given(st.sampled_from(list(ORDERS)), STEPS)
+def test_the_same_orders_give_the_same_result_however_often_we_ask(race, steps):
     *_, first = play(race, steps)
     for second in play(race, steps):
         second.at(second.loop)
@@ -98,9 +100,3 @@ def assert_the_same_result_however_often_we_ask(race, steps):
         second.state.minerals,
         second.state.units,
     )
-
-
-@given(st.sampled_from(list(ORDERS)), STEPS)
-def test_any_play(race, steps):
-    assert_nothing_is_made_from_nothing(race, steps)
-    assert_the_same_result_however_often_we_ask(race, steps)

@@ -109,17 +109,17 @@ def test_masks_of_real_games(length, value, shown, offset, positions):
     assert json_mask(length, positions, offset) == {"Count": length, "Data": shown}
 
 
+@pytest.mark.parametrize("write", WRITERS)
+@pytest.mark.parametrize("build", [32283, 75689])
 @given(st.sets(st.integers(0, 510)) | st.sets(st.integers(0, 70)) | st.just(range(511)))
-def test_any_mask(positions):
+def test_any_mask(write, build, positions):
     mask = model.Mask("Mask", tuple(sorted(positions)))
     events = [
         model.SelectionDelta(1, 6, 10, mask, (), ()),
         model.GroupUpdate(1, 6, 0, model.GroupAction.RECALL, mask),
     ]
-    for build in (32283, 75689):
-        game = replace(GAME, base_build=build, game_events=events, tracker_events=None)
-        for write in WRITERS:
-            assert read(write(game)).game_events == events, (build, write)
+    game = replace(GAME, base_build=build, game_events=events, tracker_events=None)
+    assert read(write(game)).game_events == events
 
 
 @pytest.mark.parametrize("write", WRITERS)
