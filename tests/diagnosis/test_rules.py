@@ -14,6 +14,7 @@ from sc2harness.diagnosis.examining import prepare
 from sc2harness.emulator import Emulation
 from sc2harness.emulator.external import CommandEmulator
 from sc2harness.game import Game
+from tests.support.broken import answering
 from tests.support.corpus import REPLAYS, SCRIPTED, public_files
 from tests.support.script import Script
 
@@ -52,18 +53,6 @@ def wrong(diagnosis):
 
 def with_rules(**rules):
     return lambda setup: setup.constants.rules.update(rules) or Emulation(setup)
-
-
-def answering(change, emulator=Emulation):
-    class Changed:
-        def __init__(self, setup):
-            self.ours = emulator(setup)
-
-        def advance(self, loop, inputs):
-            state = self.ours.advance(loop, inputs)
-            return replace(state, **change(state, loop))
-
-    return Changed
 
 
 def test_a_pylon_that_finishes_in_a_samples_loop_shows_in_the_next_sample():

@@ -64,6 +64,7 @@ def _prepare_worker() -> None:
 
 
 def _attempt_and_sweep(job: Callable[[Source], T], source: Source) -> T | Failure:
+    # The pause outlasts that of `attempt`, or Python would collect by itself just before the sweep.
     with collector_paused():
         result = attempt(job, source)
         sweep()

@@ -83,8 +83,7 @@ class Emulation(Simulation):
         self._close_calls.review()
         self._research.ordered(order)
         request = self._take(order)
-        if order.ability:
-            self._proofs.ordered(order, request)
+        self._proofs.ordered(order, request)
         press = self._census.ordered(order, request)
         if not request:
             return

@@ -80,7 +80,7 @@ class Referee:
     def chance_unchecked(self, order: Order) -> float:
         """How likely it is that the client sent this order without having seen the last one take effect."""
         early = self.last_taken + self._client.delay + self._client.jitter - order.loop
-        return self._rules.get(f"unchecked.{early}" if early > 0 else "unchecked.0", 1)
+        return self._rules.get(f"unchecked.{max(early, 0)}", 1)
 
     def checked(self, order: Order) -> bool:
         """Whether the client had seen every earlier order take effect when it sent this one."""

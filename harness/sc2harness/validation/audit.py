@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import accumulate, pairwise
-from operator import add, attrgetter, sub
+from operator import attrgetter
 from statistics import median
 
 from sc2harness.emulator import protocol
@@ -84,7 +84,7 @@ class Audit:
             if trade.loop <= self._loops[-1]:
                 income[self._tick_after(trade.loop - 1)] += max(0, _BALANCES[resource](trade))
         spent = accumulate([markup * bought for bought in self._bought[:-1]])
-        self._turnover = list(map(add, spent, self._held))
+        self._turnover = [paid + held for paid, held in zip(spent, self._held, strict=True)]
         self._unearned = [
             total - start - mined for total, mined in zip(self._turnover, accumulate(income), strict=True)
         ]
@@ -129,12 +129,12 @@ class Audit:
             self._bought[self._tick_after(loops[earlier - 1] if earlier else made.loop)] += price
 
     def _income(self) -> list[float]:
-        gains = [0, *map(sub, self._held[1:], self._held)]
+        gains = [0] + [after - before for before, after in pairwise(self._held)]
         quiet = [tick for tick, gain in enumerate(gains) if tick and gain >= 0 and tick not in self._busy]
         income, quiet_gains = list(gains), [gains[tick] for tick in quiet]
         for tick in set(range(1, len(gains))).difference(quiet):
             place = bisect_left(quiet, tick)
-            near = quiet_gains[place - _QUIET_TICKS if place > _QUIET_TICKS else 0 : place + _QUIET_TICKS]
+            near = quiet_gains[max(0, place - _QUIET_TICKS) : place + _QUIET_TICKS]
             income[tick] = sum(near) / len(near) if near else 0
         return income
 

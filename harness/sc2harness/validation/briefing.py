@@ -6,7 +6,7 @@ orders, selections, the units that selection deltas show, and the money that all
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, takewhile
+from itertools import pairwise
 from operator import attrgetter
 
 from sc2harness.emulator import protocol
@@ -32,8 +32,7 @@ _SALVAGE_LOOPS = 96
 def starting_units(truth: Truth, player_id: int) -> tuple[protocol.StartingUnit, ...]:
     return tuple(
         protocol.StartingUnit(unit.unit_tag, unit.types[0][1], unit.x, unit.y)
-        for unit in takewhile(lambda unit: not unit.first_loop, truth.units)
-        if unit.owner_at(0) == player_id and unit.alive_at(0)
+        for unit in truth.owned_at(player_id, 0)
     )
 
 

@@ -3,11 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import repeat
 from statistics import fmean
 from typing import TypeAlias
-
-from msgspec.structs import astuple
 
 from sc2harness.emulator.protocol import Finished
 from sc2harness.truth import Truth, Unit
@@ -144,7 +141,7 @@ def _spread(errors: Sequence[float]) -> Spread | None:
 
 
 def _rounded(bank: Balances) -> Bank:
-    return Bank(*map(round, astuple(bank), repeat(1)))
+    return Bank(*(round(value, 1) for value in (bank.minerals, bank.gas, bank.supply_used, bank.supply_cap)))
 
 
 def _cap(bank: Bank) -> float:

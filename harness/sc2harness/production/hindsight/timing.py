@@ -13,6 +13,7 @@ from enum import IntEnum
 from itertools import combinations, pairwise
 from math import hypot
 
+from sc2harness.clock import SAMPLE_LOOPS
 from sc2harness.production.hindsight.boosts import Boost, Boosts
 from sc2harness.production.hindsight.side import Side, between
 from sc2harness.production.rows import Work
@@ -191,7 +192,8 @@ class Timing:
         ):
             return _Start(Anchor.SUPPLY, start, tag, during)
         # A boost that we missed, a loss of power, or a wrong time that too few units show.
-        if not needs_supply or not any(self._side.blocked(work.product, start + wait) for wait in (0, 160)):
+        around = (start, start + SAMPLE_LOOPS)
+        if not needs_supply or not any(self._side.blocked(work.product, at) for at in around):
             reach = loops * _MOST_WRONG
             found = self._anchors(work, tag, start - reach, start + reach)
             if found and self._side.player.user_ids:
