@@ -1,4 +1,5 @@
 import gc
+import sys
 from itertools import count
 
 import psutil
@@ -42,13 +43,24 @@ def test_a_worker_frees_a_games_cycles_before_the_next(workers):
 
 def test_sweeps_freeze_ever_more_rarely(monkeypatch):
     """Or an emulator that holds on to its last game would leak every game."""
-    sweeps, frozen_at = [], []
+    sweeps, frozen_at, filled_at = [], [], []
     monkeypatch.setattr(collector, "_sweeps", count(1))
     monkeypatch.setattr(gc, "collect", lambda: sweeps.append(None))
     monkeypatch.setattr(gc, "freeze", lambda: frozen_at.append(len(sweeps)))
+    monkeypatch.setattr(collector, "_fill_gaps", lambda: filled_at.append(len(sweeps)))
     for _ in range(100):
         collector.sweep()
-    assert (len(sweeps), frozen_at) == (100, [1, 2, 4, 8, 16, 32, 64])
+    assert (len(sweeps), frozen_at, filled_at) == (100, [1, 2, 4, 8, 16, 32, 64], [4, 8, 16, 32, 64])
+
+
+def test_filling_the_gaps_again_takes_no_more_memory(monkeypatch):
+    monkeypatch.setattr(collector, "_fillers", [])
+    before = sys.getallocatedblocks()
+    collector._fill_gaps()
+    once = sys.getallocatedblocks() - before
+    collector._fill_gaps()
+    assert once > 100_000
+    assert sys.getallocatedblocks() - before < 1.1 * once
 
 
 def test_results_keep_the_input_order_and_are_announced_as_they_finish(tmp_path, workers):

@@ -3,7 +3,7 @@
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import count
+from itertools import count, repeat
 
 
 @contextmanager
@@ -19,6 +19,24 @@ def collector_paused() -> Iterator[None]:
 
 
 _sweeps = count(1)
+_fillers: list[object] = []
+
+_WORTH_FILLING = 4
+"""After so many games more are likely to follow. Two of them win back the time that filling takes."""
+_FILLER_FLOATS = 48_000
+_FILLER_BYTES = {8: 16_000, 24: 64_000, 40: 16_000, 56: 16_000}
+"""How many of each length. With the floats they are of the five sizes that events have, and take 10 MB."""
+
+
+def _fill_gaps() -> None:
+    """Tables and readers are made in the middle of a game, and so lie among gaps once that game is gone.
+
+    Python uses up such gaps first, in no order. A game whose events are strewn over them takes 4% longer.
+    """
+    _fillers.clear()
+    _fillers.extend(map(float, range(_FILLER_FLOATS)))
+    for length, number in _FILLER_BYTES.items():
+        _fillers.extend(map(bytes, repeat(length, number)))
 
 
 def sweep() -> None:
@@ -29,5 +47,7 @@ def sweep() -> None:
     cycle is never freed.
     """
     gc.collect()
-    if next(_sweeps).bit_count() == 1:
+    if (games := next(_sweeps)).bit_count() == 1:
+        if games >= _WORTH_FILLING:
+            _fill_gaps()
         gc.freeze()
