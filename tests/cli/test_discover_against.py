@@ -149,5 +149,11 @@ def test_a_table_that_cannot_be_judged_never_passes(run, tmp_path, rows, message
     assert message in result.stderr
 
 
+def test_an_unreadable_game_fails_a_table_that_the_others_bear_out(run, tmp_path):
+    (tmp_path / "empty.SC2Replay").touch()
+    result = run([(175, 0, "Probe")], tmp_path / "empty.SC2Replay", "--format", "json")
+    assert (result.exit_code, json.loads(result.stdout)["entries"][0]["status"]) == (1, "agrees")
+
+
 def test_the_table_is_not_overwritten(run, tmp_path):
     assert "a file of its own" in run([(1, 0, "Marine")], "--corrected", tmp_path / "theirs.csv").stderr

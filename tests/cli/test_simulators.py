@@ -137,6 +137,11 @@ def test_games_of_one_name_get_their_own_files_and_one_that_fails_gets_none():
     assert "b.SC2Replay is not exported: no ability table fits" in result.stderr
 
 
+def test_an_unreadable_game_fails_an_export():
+    Path("empty.SC2Replay").touch()
+    assert "the file is empty" in run("export", "empty.SC2Replay", "--out", "out", status=1).stderr
+
+
 @pytest.fixture(scope="module")
 def exported():
     return export_players(load(PVZ))[1]

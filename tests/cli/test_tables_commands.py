@@ -92,6 +92,19 @@ def test_patch_day(patched, tmp_path):
     )
 
 
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--from-scratch", "--rebuild"], "does not go with --rebuild"),
+        (["--against", "theirs.csv", "--check"], "does not go with --check or --write"),
+        (["--against", "theirs.csv", "--write", "tables"], "does not go with --check or --write"),
+    ],
+)
+def test_discover_ignores_no_option(options, message):
+    result = cli("discover", GAME, *options)
+    assert (result.exit_code, message in result.stderr) == (2, True)
+
+
 def test_discover_with_nothing_to_learn_from(tmp_path):
     write(replace(find_games([GAME])[0].load(), tracker_events=None), tmp_path / "a.SC2Replay")
     result = cli("discover", tmp_path)
