@@ -1,7 +1,9 @@
 """Bad input gives a result or one of our errors, and nothing else."""
 
+import bz2
 import codecs
 import json
+import zlib
 from dataclasses import replace
 from random import Random
 from typing import get_args, get_type_hints
@@ -108,6 +110,30 @@ def test_a_stream_that_breaks_midway_is_no_short_game(name):
 def test_a_stream_shorter_than_the_archive_says():
     with pytest.raises(DamagedError, match=r"replay\.tracker\.events: .*cut short"):
         load(mpq.archive(HEADER, STREAMS, sizes={"replay.tracker.events": 9000}))
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        pytest.param(lambda packed: packed[:-20], id="cut in the data"),
+        pytest.param(lambda packed: packed[:-2], id="cut in the last checksum"),
+        pytest.param(lambda packed: packed[:10] + bytes(4) + packed[14:], id="a wrong checksum"),
+        pytest.param(lambda packed: packed[:-4] + bytes(4), id="a wrong last checksum"),
+        pytest.param(lambda packed: b"\x1b" + packed[1:], id="no bzip2, but a terminal's escape"),
+        pytest.param(lambda packed: b"\xff" + packed[1:], id="no bzip2, and no text"),
+    ],
+)
+def test_a_stream_whose_compressed_data_is_damaged(damage):
+    data = mpq.archive(HEADER, STREAMS, pack=lambda content: b"\x10" + damage(bz2.compress(content)))
+    with pytest.raises(DamagedError) as caught:
+        load(data)
+    assert caught.value.cause == "the compressed data is cut short or corrupt"
+
+
+def test_zlib_is_the_only_other_compression():
+    assert load(mpq.archive(HEADER, STREAMS, pack=lambda data: b"\x02" + zlib.compress(data))) == load(BINARY)
+    with pytest.raises(DamagedError, match="unknown method"):
+        load(mpq.archive(HEADER, STREAMS, pack=lambda data: b"\x12" + zlib.compress(data)))
 
 
 def test_a_tracker_that_the_index_has_lost_is_not_just_absent():

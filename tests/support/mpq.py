@@ -39,14 +39,17 @@ def _in_sectors(data):
     return struct.pack(f"<{len(offsets)}I", *offsets) + b"".join(sectors)
 
 
-def archive(header, streams, sectors=False, sizes=None, listed=None):
-    """`streams` maps names to content. `sizes` and `listed` override what the archive says of them."""
+def archive(header, streams, sectors=False, sizes=None, listed=None, pack=_packed):
+    """`streams` maps names to content. `sizes` and `listed` override what the archive says of them.
+
+    `pack` compresses a stream that is not in sectors.
+    """
     streams = {**streams, "(listfile)": "\r\n".join(listed or streams).encode()}
     body, blocks, slots = b"", b"", [None] * _HASH_SLOTS
     flags = mpyq.MPQ_FILE_EXISTS | mpyq.MPQ_FILE_COMPRESS
     flags |= mpyq.MPQ_FILE_SECTOR_CRC if sectors else mpyq.MPQ_FILE_SINGLE_UNIT
     for number, (name, data) in enumerate(streams.items()):
-        stored = _in_sectors(data) if sectors and data else _packed(data)
+        stored = _in_sectors(data) if sectors and data else pack(data)
         size = (sizes or {}).get(name, len(data))
         blocks += struct.pack("<4I", _HEADER_SIZE + len(body), len(stored), size, flags)
         body += stored

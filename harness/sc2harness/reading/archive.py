@@ -4,7 +4,6 @@ mpyq reads the tables. Members are read here, since mpyq does not bound their si
 misreads some that are stored in sectors.
 """
 
-import bz2
 import io
 import struct
 import zlib
@@ -12,6 +11,7 @@ from itertools import pairwise
 from typing import Any
 
 import mpyq
+from indexed_bzip2 import IndexedBzip2File
 
 from sc2harness.errors import DamagedError, NotAReplayError, TooLargeError
 from sc2harness.reading import limits
@@ -94,7 +94,23 @@ def _unpacked(stored: bytes, size: int) -> bytes:
     """Data is compressed only where that makes it smaller; its first byte then names the method."""
     if len(stored) == size:
         return stored
-    if stored[:1] not in (_ZLIB, _BZIP2):
-        raise PackingError("the compressed data is corrupt (unknown method)")
-    decompressor = bz2.BZ2Decompressor() if stored[:1] == _BZIP2 else zlib.decompressobj()
-    return b"".join(inflate([stored[1:]], decompressor, size))
+    if stored[:1] == _BZIP2:
+        return _from_bzip2(stored[1:], size)
+    if stored[:1] == _ZLIB:
+        return b"".join(inflate([stored[1:]], zlib.decompressobj(), size))
+    raise PackingError("the compressed data is corrupt (unknown method)")
+
+
+def _from_bzip2(packed: bytes, size: int) -> bytes:
+    """Python's own `bz2` takes several times as long, which would be a twelfth of a whole validation."""
+    try:
+        with IndexedBzip2File(io.BytesIO(packed), parallelization=1) as file:
+            content: bytes = file.read(size + 1)
+    except (RuntimeError, ValueError):
+        # The library's message can quote bytes of the file.
+        raise PackingError("the compressed data is cut short or corrupt") from None
+    if len(content) > size:
+        raise PackingError("the compressed data is longer than it claims")
+    if len(content) < size:
+        raise PackingError("the compressed data is cut short")
+    return content
