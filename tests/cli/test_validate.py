@@ -5,6 +5,7 @@ import shutil
 import zipfile
 from dataclasses import replace
 from pathlib import Path
+from typing import get_args
 from xml.etree import ElementTree
 
 import pytest
@@ -12,7 +13,9 @@ from typer.testing import CliRunner
 
 import sc2harness
 from sc2harness.cli import app
+from sc2harness.cli.groups import limit_options
 from sc2harness.tables import table_files
+from sc2harness.validation.tolerances import Measure
 from tests.support.corpus import SCRIPTED
 from tests.support.samples import opening
 from tests.support.writers import write
@@ -185,6 +188,11 @@ def test_pyproject_sets_tolerances_and_options_override_them():
     assert (
         "type_error_max" in validate("games", *IDLE, *NO_BANK, "--type-error-max", "0@1:00", status=1).stdout
     )
+
+
+def test_each_measure_has_an_option_that_limits_it_alone():
+    for measure in get_args(Measure):
+        assert [tolerance.measure for tolerance in limit_options(**{measure: ["0.5"]})] == [measure]
 
 
 def test_duplicates_are_pointed_out_across_formats_and_counted_once():

@@ -3,6 +3,7 @@
 import bz2
 import codecs
 import json
+import tracemalloc
 import zlib
 from dataclasses import replace
 from random import Random
@@ -189,14 +190,25 @@ def test_json_events_out_of_order():
         load(json.dumps(game).encode())
 
 
-def test_a_member_past_the_limit_or_past_its_own_claim():
+def test_a_member_past_the_limit():
     name = "replay.game.events"
     with pytest.raises(TooLargeError, match="times the size of the file"):
         load(mpq.archive(HEADER, STREAMS, sizes={name: limits.LARGE_STREAM_BYTES + 1}))
     with pytest.raises(TooLargeError, match="the limit is 64 MB"):
         load(mpq.archive(HEADER, STREAMS, sizes={name: limits.MAX_STREAM_BYTES + 1}))
-    with pytest.raises(DamagedError, match="longer than it claims"):
-        load(mpq.archive(HEADER, STREAMS | {name: bytes(limits.MEGABYTE)}, sizes={name: 1000}))
+
+
+def test_a_member_past_its_own_claim_is_not_unpacked_whole():
+    name, size = "replay.game.events", 2 * limits.MEGABYTE
+    data = mpq.archive(HEADER, STREAMS | {name: bytes(size)}, sizes={name: 1000})
+    load(BINARY)  # The first load also compiles the decoders.
+    tracemalloc.start()
+    try:
+        with pytest.raises(DamagedError, match="longer than it claims"):
+            load(data)
+        assert tracemalloc.get_traced_memory()[1] < size
+    finally:
+        tracemalloc.stop()
 
 
 def test_deep_nesting():
