@@ -24,7 +24,7 @@ settings.load_profile("quick")
 # The runner would build every command's parser again for each of hundreds of calls.
 typer.testing._get_command = cache(typer.main.get_command)
 # At its usual pace the garbage collector takes a seventh of the time, nearly all on objects that stay.
-gc.set_threshold(100_000)
+gc.set_threshold(500_000)
 # Each test sends xdist six messages. Linux would stop a worker for every one, unless the work is a batch.
 with suppress(AttributeError, OSError):
     os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
@@ -61,6 +61,13 @@ def pytest_runtest_teardown(item, nextitem):
     """What outlives a file of tests is mostly modules and caches, which need not be searched for garbage."""
     if nextitem and nextitem.path != item.path:
         gc.freeze()
+
+
+def pytest_report_teststatus(report):
+    """A quick pass gets no dot. tox starts a thread for every one, which takes the workers' time."""
+    if report.when == "call" and report.passed and report.duration < 0.01:
+        return "passed", "", "PASSED"
+    return None
 
 
 @pytest.fixture
