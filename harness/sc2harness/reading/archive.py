@@ -11,7 +11,7 @@ from itertools import pairwise
 from typing import Any
 
 import mpyq
-from indexed_bzip2 import IndexedBzip2File
+from indexed_bzip2 import IndexedBzip2FileRaw
 
 from sc2harness.errors import DamagedError, NotAReplayError, TooLargeError
 from sc2harness.reading import limits
@@ -104,8 +104,8 @@ def _unpacked(stored: bytes, size: int) -> bytes:
 def _from_bzip2(packed: bytes, size: int) -> bytes:
     """Python's own `bz2` takes several times as long, which would be a twelfth of a whole validation."""
     try:
-        with IndexedBzip2File(io.BytesIO(packed), parallelization=1) as file:
-            content: bytes = file.read(size + 1)
+        with io.BufferedReader(IndexedBzip2FileRaw(io.BytesIO(packed), parallelization=1)) as file:
+            content = file.read(size + 1)
     except (RuntimeError, ValueError):
         # The library's message can quote bytes of the file.
         raise PackingError("the compressed data is cut short or corrupt") from None
