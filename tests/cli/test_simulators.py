@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from jsonschema import Draft202012Validator
 from typer.testing import CliRunner
 
 from sc2harness import Options, export_players, load, validate_export
@@ -201,8 +202,6 @@ def test_the_published_schema_is_that_of_the_code():
 
 
 def test_real_messages_meet_the_schema_and_wrong_ones_do_not():
-    from jsonschema import Draft202012Validator
-
     def meets(name, *messages):
         listed = {"$defs": published["$defs"], "items": published["$defs"][name]}
         return Draft202012Validator(listed).is_valid(list(messages))

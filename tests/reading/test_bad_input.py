@@ -3,7 +3,6 @@
 import bz2
 import codecs
 import json
-import tracemalloc
 import zlib
 from dataclasses import replace
 from random import Random
@@ -16,6 +15,7 @@ from sc2harness import model
 from sc2harness.errors import DamagedError, NotAReplayError, TooLargeError, UnreadableError
 from sc2harness.reading import Source, limits
 from tests.support import mpq
+from tests.support.memory import memory_below
 from tests.support.script import Script
 from tests.support.writers import header, json_bytes, json_game, replay_bytes, streams
 
@@ -202,13 +202,8 @@ def test_a_member_past_its_own_claim_is_not_unpacked_whole():
     name, size = "replay.game.events", 2 * limits.MEGABYTE
     data = mpq.archive(HEADER, STREAMS | {name: bytes(size)}, sizes={name: 1000})
     load(BINARY)  # The first load also compiles the decoders.
-    tracemalloc.start()
-    try:
-        with pytest.raises(DamagedError, match="longer than it claims"):
-            load(data)
-        assert tracemalloc.get_traced_memory()[1] < size
-    finally:
-        tracemalloc.stop()
+    with memory_below(size), pytest.raises(DamagedError, match="longer than it claims"):
+        load(data)
 
 
 def test_deep_nesting():

@@ -3,7 +3,6 @@ import multiprocessing
 import os
 import pickle
 import random
-import tracemalloc
 import zipfile
 from dataclasses import replace
 
@@ -12,6 +11,7 @@ import pytest
 from sc2harness import load
 from sc2harness.errors import ConfigError, DamagedError, NotAReplayError, TooLargeError, UnreadableError
 from sc2harness.reading import find_games, limits, packing
+from tests.support.memory import memory_below
 from tests.support.script import Script
 from tests.support.writers import json_bytes, replay_bytes
 
@@ -191,15 +191,11 @@ def test_a_bomb_is_refused_in_little_memory(put, method, member):
         put("honest.zip", claiming(data, limits.MAX_GAME_BYTES + 1)),
         put("lying.zip", claiming(data, 1000)),
     )
-    tracemalloc.start()
-    try:
+    with memory_below(2 * limits.MEGABYTE):
         with pytest.raises(TooLargeError):
             load(paths[0])
         with pytest.raises(DamagedError, match="longer than it claims"):
             load(paths[1])
-        assert tracemalloc.get_traced_memory()[1] < 2 * limits.MEGABYTE
-    finally:
-        tracemalloc.stop()
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")

@@ -104,6 +104,7 @@ def _unpacked(stored: bytes, size: int) -> bytes:
 def _from_bzip2(packed: bytes, size: int) -> bytes:
     """Python's own `bz2` takes several times as long, which would be a twelfth of a whole validation."""
     try:
+        # The library's own buffered file sets up a megabyte, even for the smallest stream.
         with io.BufferedReader(IndexedBzip2FileRaw(io.BytesIO(packed), parallelization=1)) as file:
             content = file.read(size + 1)
     except (RuntimeError, ValueError):

@@ -101,11 +101,8 @@ def candidates(base_build: int, name: str) -> Iterator[tuple[int, Shape]]:
     First comes the last one published up to that build, which was most likely still in force. The others
     follow by distance.
     """
-    modules, seen = set(), []
+    seen = []
     for build in _likeliest_first(base_build):
-        if (module := protocol(build)) in modules:
-            continue
-        modules.add(module)
         found = schema(build, name)
         if name == "game_event_types" and build == OLDEST_BUILD:
             following = schema(published_builds()[1], name)
