@@ -3,10 +3,9 @@
 import errno
 import shutil
 import tempfile
+from itertools import product
 from pathlib import Path
 from xml.etree import ElementTree
-
-import pytest
 
 from sc2harness.reading import Source
 from tests.cli.test_validate import IDLE, document, games, validate  # noqa: F401
@@ -44,10 +43,9 @@ def test_a_run_replaces_its_own_baseline_only_if_it_is_no_worse():
     assert bad != Path("b.json").read_bytes() == Path(good).read_bytes()
 
 
-@pytest.mark.parametrize("slack", ["5", "1", "-0.1", "nan"])
-def test_a_slack_that_is_no_share(slack):
+def test_a_slack_that_is_no_share():
     validate("games", "--save-baseline", "b.json")
-    for baseline in ((), ("--baseline", "b.json")):
+    for slack, baseline in product(["5", "1", "-0.1", "nan"], [(), ("--baseline", "b.json")]):
         assert "0.05 for 5%" in validate("games", *baseline, "--baseline-slack", slack, status=2).stderr
 
 

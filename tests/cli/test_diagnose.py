@@ -34,7 +34,7 @@ def test_junit_is_red_for_exactly_the_wrong_rules():
 
 @pytest.mark.parametrize("output", ["text", "json", "junit"])
 def test_nothing_judged_exits_with_2(output):
-    result = run(SCRIPTED, "--until", "0:05", "--format", output)
+    result = run(SCRIPTED / "protoss-zerg.SC2Replay", "--until", "0:05", "--format", output)
     assert (result.exit_code, "nothing checked" in result.stdout) == (2, True)
 
 

@@ -110,10 +110,10 @@ def test_a_program_declares_in_its_first_reply():
     assert "unknown field `race`" in run("validate", PVZ, *program(race="Terran"), status=1).stdout
 
 
-@pytest.mark.parametrize("options", [(), (*NAIVE, "--until", "1:10", "--players", "Zerg")])
-def test_an_export_plays_back_with_the_same_scores(options):
+def test_an_export_plays_back_with_the_same_scores():
     assert len(run("export", SCRIPTED, "--out", "out").stdout.splitlines()) == 6
-    assert players("out", "--ticks", *options) == players(SCRIPTED, "--ticks", *options)
+    for options in ((), (*NAIVE, "--until", "1:10", "--players", "Zerg")):
+        assert players("out", "--ticks", *options) == players(SCRIPTED, "--ticks", *options), options
 
 
 def test_an_export_has_the_messages_that_are_sent_and_the_true_answers():

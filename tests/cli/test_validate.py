@@ -226,10 +226,10 @@ def test_a_damaged_stored_result_is_computed_again():
     assert again.stdout == first.stdout
 
 
-@pytest.mark.parametrize("other", [["--until", "0:40"], ["--unit-error", "3"], ["--race", "P"]])
-def test_other_options_reuse_nothing(other):
+def test_other_options_reuse_nothing():
     validate("games", "--out", "out")
-    assert "reused" not in validate("games", "--out", "out", *other).stderr
+    for other in (["--until", "0:40"], ["--unit-error", "3"], ["--race", "P"]):
+        assert "reused" not in validate("games", "--out", "out", *other).stderr, other
 
 
 def test_changed_tables_or_emulator_code_reuse_nothing():

@@ -3,10 +3,9 @@
 import codecs
 import json
 from dataclasses import replace
+from random import Random
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from sc2harness import load, model
 from sc2harness.reading import Source, find_games
@@ -109,14 +108,25 @@ def test_masks_of_real_games(length, value, shown, offset, positions):
     assert json_mask(length, positions, offset) == {"Count": length, "Data": shown}
 
 
+def masks(random):
+    """The empty and the full one, and random ones of every short length and of some long ones."""
+    yield model.Mask("Mask", ())
+    yield model.Mask("Mask", tuple(range(511)))
+    for last in (*range(72), *random.sample(range(72, 511), 10)):
+        share = random.random()
+        yield model.Mask("Mask", (*(place for place in range(last) if random.random() < share), last))
+
+
 @pytest.mark.parametrize("write", WRITERS)
 @pytest.mark.parametrize("build", [32283, 75689])
-@given(st.sets(st.integers(0, 510)) | st.sets(st.integers(0, 70)) | st.just(range(511)))
-def test_any_mask(write, build, positions):
-    mask = model.Mask("Mask", tuple(sorted(positions)))
+def test_any_mask(write, build):
     events = [
-        model.SelectionDelta(1, 6, 10, mask, (), ()),
-        model.GroupUpdate(1, 6, 0, model.GroupAction.RECALL, mask),
+        event
+        for mask in masks(Random(build))
+        for event in (
+            model.SelectionDelta(1, 6, 10, mask, (), ()),
+            model.GroupUpdate(1, 6, 0, model.GroupAction.RECALL, mask),
+        )
     ]
     game = replace(GAME, base_build=build, game_events=events, tracker_events=None)
     assert read(write(game)).game_events == events

@@ -40,7 +40,7 @@ def impossible(known, upgrades):
         if not {"Train": 272, "Resea": 960}.get(name[:5], 80) <= loops <= 4000:
             yield name
     for values in (known.prices, known.loops):
-        for name in values:
+        for name in (name for name in values if "Level" in name):
             below = re.sub(r"(?<=Level)\d", lambda level: str(int(level[0]) - 1), name)
             if below != name and below in values and values[below] >= values[name]:
                 yield name
