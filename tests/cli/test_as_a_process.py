@@ -13,6 +13,7 @@ import psutil
 import pytest
 
 from sc2harness.tables import table_files
+from tests.support.clusters import local_cluster
 from tests.support.corpus import SCRIPTED
 from tests.support.jobs import announced, eventually, has_ended
 
@@ -131,20 +132,12 @@ def test_a_malformed_scheduler_address_is_one_line():
 
 
 def test_a_cluster_gives_the_same_output_without_a_shared_disk_and_despite_a_lost_worker(tmp_path):
-    distributed = pytest.importorskip("distributed")
     (tmp_path / "tables").mkdir()
     shutil.copy(table_files()[0], tmp_path / "tables")
     shutil.copytree(SCRIPTED, tmp_path / "games")
     stalled = tmp_path / "pid"
     arguments = ("validate", tmp_path / "games" / PVZ.name, "--tables", tmp_path / "tables", *STALLING[3:])
-    with distributed.LocalCluster(
-        n_workers=2,
-        threads_per_worker=1,
-        host="127.0.0.1",
-        dashboard_address=None,
-        scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
-        env={"STALLED": str(stalled)},
-    ) as cluster:
+    with local_cluster(workers=2, STALLED=str(stalled)) as cluster:
         process = start(*arguments, "--scheduler", cluster.scheduler_address)
         child = announced(stalled)
         # The game is run again only after its file and the tables have gone.

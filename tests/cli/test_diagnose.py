@@ -5,6 +5,7 @@ from junitparser import JUnitXml
 from typer.testing import CliRunner
 
 from sc2harness.cli import app
+from tests.support.clusters import local_cluster
 from tests.support.corpus import REPLAYS, SCRIPTED
 from tests.support.plugin import run_pytest
 
@@ -46,13 +47,7 @@ def test_an_unreadable_file_fails_the_run(tmp_path):
 
 @pytest.mark.heavy
 def test_workers_and_a_cluster_give_the_same_output():
-    distributed = pytest.importorskip("distributed")
-    here = {
-        "host": "127.0.0.1",
-        "dashboard_address": None,
-        "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
-    }
-    with distributed.LocalCluster(n_workers=1, threads_per_worker=1, **here) as cluster:
+    with local_cluster() as cluster:
         outputs = [
             CliRunner().invoke(app, ["diagnose", str(SCRIPTED), "--all", *how]).stdout
             for how in (["-j", "0"], ["-j", "2"], ["--scheduler", cluster.scheduler_address])

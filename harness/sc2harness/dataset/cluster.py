@@ -46,6 +46,7 @@ class Cluster(Executor):
 
     def call(self, job: Callable[[Source], T], source: Source) -> T | Failure:
         from distributed import KilledWorker
+        from distributed.comm.core import CommClosedError
 
         from sc2harness.dataset.hosting import Task
 
@@ -55,9 +56,10 @@ class Cluster(Executor):
             result: T | Failure = future.result()
         except KilledWorker:
             return Failure("worker lost", "every Dask worker that was given this game died")
-        except CancelledError as error:
-            raise HarnessError("the Dask scheduler was lost, or it cancelled the run") from error
         except Exception as error:
+            # Dask's error depends on what it was doing when the scheduler went away.
+            if isinstance(error, CancelledError | CommClosedError) or self._client.status != "running":
+                raise HarnessError("the Dask scheduler was lost, or it cancelled the run") from error
             raise HarnessError(f"the Dask cluster failed: {type(error).__name__}: {error}") from error
         return result
 
