@@ -70,13 +70,6 @@ def pytest_report_teststatus(report):
     return None
 
 
-@pytest.fixture
-def no_charts(monkeypatch):
-    """For tests of a report's files and text. Charts are most of a page's time."""
-    for chart in ("comparison", "control_groups"):
-        monkeypatch.setattr(f"sc2harness.reports.html.charts.{chart}", lambda *_: "")
-
-
 def pytest_configure(config):
     config.addinivalue_line("markers", "corpus: reads public replays, which are not in the repository")
 

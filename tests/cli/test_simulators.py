@@ -63,7 +63,6 @@ def lines(path):
     return [json.loads(line) for line in Path(path).read_text().splitlines()]
 
 
-@pytest.mark.usefixtures("no_charts")
 def test_players_keeps_one_race_in_any_matchup():
     assert [player["race"] for player in players(SCRIPTED, "--players", "protoss")] == ["Protoss"] * 2
     assert "2 passed; 1 left out" in run("validate", SCRIPTED, "--players", "P").stdout

@@ -201,7 +201,6 @@ def test_an_ordinary_run_does_not_load_the_mover(tmp_path):
     )
 
 
-@pytest.mark.usefixtures("no_charts")
 def test_a_page_maps_the_army(tmp_path):
     run("report", write(REPLAY, tmp_path / "game.SC2Replay"), "--out", tmp_path / "out", "-j", 0)
     page = (tmp_path / "out/game-1-player-1.html").read_text(encoding="utf-8")

@@ -4,6 +4,7 @@ import re
 import shutil
 import sys
 from dataclasses import replace
+from itertools import combinations
 
 import pytest
 from typer.testing import CliRunner
@@ -12,8 +13,7 @@ from sc2harness.cli import app
 from sc2harness.dataset import Failure
 from sc2harness.emulator import Emulation
 from sc2harness.model import PlayerStats
-from sc2harness.multitask import Span, Timeline
-from sc2harness.reports.html import charts, index
+from sc2harness.reports.html import index
 from tests.support.samples import sample
 from tests.support.script import Script
 from tests.support.writers import write
@@ -54,6 +54,11 @@ class Phantoms(Emulation):
         state = super().advance(loop, inputs)
         extra = {} if loop < 100 else {"Sentry": 1} if loop < 440 else {"Adept": 2, "Stalker": 1}
         return replace(state, units={**state.units, **extra})
+
+
+class InDebt(Emulation):
+    def advance(self, loop, inputs):
+        return replace(super().advance(loop, inputs), minerals=-9.9e8)
 
 
 def named(game, *names):
@@ -109,7 +114,6 @@ def test_only_our_own_old_pages_go(games, site, tmp_path):
 
 
 @pytest.mark.parametrize("name", ["index.html", "game-4-player-1.html"])
-@pytest.mark.usefixtures("no_charts")
 def test_a_foreign_file_in_the_way_is_refused(games, tmp_path, name):
     (tmp_path / name).write_text("mine", encoding="utf-8")
     result = run(games, "--out", tmp_path, "--pages", 1)
@@ -117,7 +121,6 @@ def test_a_foreign_file_in_the_way_is_refused(games, tmp_path, name):
     assert contents(tmp_path) == {name: b"mine"}
 
 
-@pytest.mark.usefixtures("no_charts")
 def test_the_old_report_stays_until_the_new_is_whole(games, site, tmp_path, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
@@ -165,17 +168,6 @@ def test_a_long_table_goes_on_in_further_pages(games, tmp_path, monkeypatch):
     assert "round 1" in text(tmp_path / "index.html")
 
 
-def test_charts_of_a_very_long_game_stay_small_and_keep_the_one_bad_tick():
-    loops = range(0, 300_000, 22)
-    points = [charts.Point(loop, loop % 7, 4000 if loop == 2200 else loop % 5) for loop in loops]
-    svg = charts.comparison("$x<", "units", points, [], loops[-1], None)
-    assert ">4000<" in svg
-    assert "$x&lt;" in svg
-    spans = tuple(Span(loop, loop + 22, ("army", "workers")[loop // 22 % 2]) for loop in loops)
-    timeline = Timeline(1, 0, loops.stop, ((),) * 10, spans, (tuple(loops),) * 10)
-    assert len(svg) + len(charts.control_groups(timeline, "", 10.5)) < 500_000
-
-
 @pytest.fixture(scope="module")
 def browser():
     if not shutil.which("chromium"):
@@ -198,6 +190,11 @@ def page(browser):
 
 def names(page):
     return page.locator("#games tbody tr:visible td:first-child bdi").all_inner_texts()
+
+
+def overlap(one, other):
+    sides = (("left", "right"), ("top", "bottom"))
+    return all(one[start] < other[end] and other[start] < one[end] for start, end in sides)
 
 
 def drawn(page, tmp_path, game, *options, player=1):
@@ -291,6 +288,17 @@ class TestInABrowser:
             "Adept, furthest off",
             "Stalker, next furthest off",
         ]
+
+    def test_no_label_of_a_chart_is_cut_off_or_covered(self, page, tmp_path):
+        drawn(page, tmp_path, sample("Protoss", "Zerg"), "--emulator", f"{__name__}:InDebt")
+        boxes = "all => all.map(e => e.getBoundingClientRect().toJSON())"
+        assert "-800M" in page.text_content("#comparisons")
+        for chart in page.locator("svg:visible").all():
+            [whole], labels = chart.evaluate_all(boxes), chart.locator("text").evaluate_all(boxes)
+            for label in labels:
+                assert whole["left"] <= label["left"] < label["right"] <= whole["right"]
+                assert whole["top"] <= label["top"] < label["bottom"] <= whole["bottom"]
+            assert not [pair for pair in combinations(labels, 2) if overlap(*pair)]
 
     def test_archon_users_have_their_own_names(self, page, tmp_path):
         script = Script()

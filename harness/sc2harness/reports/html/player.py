@@ -2,16 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from markupsafe import Markup
-
 from sc2harness.dataset.closeup import Closeup
 from sc2harness.model import Player
 from sc2harness.reports.build_order import ESTIMATE, steps
 from sc2harness.reports.html import charts
-from sc2harness.reports.html.charts import Point
+from sc2harness.reports.html.charts import Comparison, ControlGroups, Point
 from sc2harness.reports.html.rendering import templates
 
-_WIDE, _NARROW = 10.5, 4.5
+_WIDE, _NARROW = 673, 241
 _MAX_STEPS = 2000
 _BANK_CHARTS = (
     ("Supply used", "supply", "supply_used", "supply_error"),
@@ -20,13 +18,13 @@ _BANK_CHARTS = (
 )
 
 
-def _comparisons(closeup: Closeup) -> Iterator[Markup]:
+def _comparisons(closeup: Closeup) -> Iterator[Comparison]:
     result = closeup.standing.result
     if not result or not result.ticks:
         return
     marked = closeup.divergence.loop if closeup.divergence else None
 
-    def chart(title: str, unit: str, points: list[Point], measure: str = "") -> Markup:
+    def chart(title: str, unit: str, points: list[Point], measure: str = "") -> Comparison:
         bands = [band for band in closeup.tolerances if band.measure.removesuffix("_max") == measure]
         return charts.comparison(title, unit, points, bands, closeup.checked_to, marked)
 
@@ -41,7 +39,7 @@ def _comparisons(closeup: Closeup) -> Iterator[Markup]:
             yield chart(title, unit, points, measure)
 
 
-def _timelines(closeup: Closeup) -> Iterator[list[Markup]]:
+def _timelines(closeup: Closeup) -> Iterator[list[ControlGroups]]:
     """Each user's chart, for a wide screen and for a narrow one."""
     player = closeup.player
     names = player.name.split(" & ")
