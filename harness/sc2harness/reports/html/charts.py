@@ -1,4 +1,7 @@
-"""Charts over game time, for `charts.html` to draw. However long a game is, a chart has a bounded size."""
+"""Charts over game time, for `charts.html` to draw. However long a game is, a chart has a bounded size.
+
+They need only lines, areas and labels. matplotlib would add 100 MB to every install for that.
+"""
 
 import math
 from collections import Counter
