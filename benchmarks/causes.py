@@ -46,7 +46,8 @@ def main():
     for race, shares in sorted(missed.items()):
         alone, with_bank, with_both = (fmean(shares[told]) for told in TOLD)
         parts = (alone - with_bank, with_bank - with_both, with_both)
-        print(f"| {race} | {alone:.1%} |", " | ".join(f"{part / alone:z.0%}" for part in parts), "|")
+        cells = (f"{part / alone:z.0%}" if alone else "-" for part in parts)
+        print(f"| {race} | {alone:.1%} |", " | ".join(cells), "|")
 
 
 if __name__ == "__main__":

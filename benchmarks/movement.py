@@ -96,4 +96,5 @@ def errors(sources):
 
 
 if __name__ == "__main__":
-    {"time": cost, "speeds": speeds, "errors": errors}[sys.argv[1]](list(find_games(sys.argv[2:])))
+    job = {"time": cost, "speeds": speeds, "errors": errors}[sys.argv[1]]
+    job(list(find_games(sys.argv[2:])) or sys.exit("no games found"))

@@ -60,6 +60,8 @@ def draw(rules, chance, count):
     for rule in rules:
         if rule.kind in ERRORS and rule.cases >= 20 and rule.subject != "duration":
             by_kind[rule.kind].append(rule)
+    if sum(map(len, by_kind.values())) < count:
+        raise SystemExit(f"these games show too few rules often enough to plant {count}; give more games")
     plants = {}
     while len(plants) < count:
         rule = chance.choice(by_kind[chance.choice(sorted(by_kind))])

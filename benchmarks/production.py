@@ -1,7 +1,7 @@
 """The figures of docs/production.md for games with tracker events.
 
 python benchmarks/production.py ties replays/pro
-python benchmarks/production.py spawningtool replays/pro     (needs `pip install spawningtool`)
+python benchmarks/production.py spawningtool replays/pro     (needs the `test` extra)
 """
 
 import statistics

@@ -25,7 +25,7 @@ _SETS = sorted({name.split("/")[0] for name in manifest_names()} | {BLIND.rstrip
 PUBLIC_PATH = re.compile(rf"replays/((?:{'|'.join(_SETS)})\b[^\s\"');]*)")
 _FENCE = re.compile(r"^( *)```(.*)\n((?s:.*?))^\1```$", re.MULTILINE)
 _NOT_RUN = re.compile(r"(pip|tox|dask|git|ruff)( |$)|python (-m )?(benchmarks|tests|venv)\b|.* --scheduler ")
-"""These install, change the checkout, need a cluster, or time hundreds of games."""
+"""These install, call tox or need a cluster. Benchmarks and what rewrites a file have tests of their own."""
 
 
 @dataclass(frozen=True)

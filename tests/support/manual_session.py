@@ -125,8 +125,8 @@ def bring_folders(text):
             shutil.copytree(ROOT / folder, folder, ignore=shutil.ignore_patterns("__pycache__"))
 
 
-def bring_replays(text, whole):
-    """Copies the public replays that the text names: all of them, or two fairly short ones."""
+def bring_replays(text, whole, sample=_SAMPLE):
+    """Copies the public replays that the text names: all of them, or a sample of fairly short ones."""
     for pattern in PUBLIC_PATH.findall(text):
         # Tournament games stand in for the blind set.
         wanted = pattern.replace(BLIND.rstrip("/"), "pro").rstrip("/")
@@ -136,7 +136,7 @@ def bring_replays(text, whole):
         folder = Path("replays", pattern.split("/")[0])
         folder.mkdir(exist_ok=True)
         paths = sorted(map(public, names), key=os.path.getsize)
-        for path in paths if whole else paths[len(paths) // 4 :][:_SAMPLE]:
+        for path in paths if whole else paths[len(paths) // 4 :][:sample]:
             shutil.copyfile(path, folder / path.name)
 
 
