@@ -1,12 +1,11 @@
 """The commands behind the manual's figures still run. They get a sample of each set, and prove no figure."""
 
-import os
 import re
 
 import pytest
 
 from tests.support.manual import PAGES, ROOT
-from tests.support.manual_session import Session, bring_folders, bring_replays
+from tests.support.manual_session import Session, bring, bring_replays, needs_shell
 
 # One that follows a pipe is run with its page.
 COMMANDS = sorted(
@@ -23,17 +22,14 @@ SHORTER = {"dataset": "--rounds 1", "pack_memory": "--games 2", "planted_rules":
 TIMED = ("dataset", "length")
 """These exit with 1 if they miss a target, as a sample may. Any other failure writes to stderr."""
 
-pytestmark = [
-    pytest.mark.corpus,
-    pytest.mark.skipif(os.name == "nt", reason="the manual is for a POSIX shell"),
-]
+pytestmark = [pytest.mark.corpus, needs_shell]
 
 
 @pytest.fixture(autouse=True)
 def clone(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
-    bring_folders("benchmarks replays")
+    bring("benchmarks", "replays/scripted")
 
 
 @pytest.mark.parametrize("command", COMMANDS)

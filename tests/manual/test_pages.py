@@ -1,13 +1,12 @@
 """Every block of the manual is run as it is written, and every link and name leads somewhere."""
 
-import os
 import re
 from functools import cache
 
 import pytest
 
 from tests.support.manual import PAGES, ROOT, blocks_of, check_names, prose_of
-from tests.support.manual_session import Session
+from tests.support.manual_session import Session, needs_shell
 
 TEXTS = {page.relative_to(ROOT).as_posix(): page.read_text(encoding="utf-8") for page in PAGES}
 
@@ -19,7 +18,7 @@ def runs():
             yield pytest.param(name, needs, marks=() if needs == "nothing" else getattr(pytest.mark, needs))
 
 
-@pytest.mark.skipif(os.name == "nt", reason="the manual is for a POSIX shell")
+@needs_shell
 @pytest.mark.parametrize(("name", "needs"), list(runs()))
 def test_its_blocks_run(name, needs, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

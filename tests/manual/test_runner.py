@@ -1,13 +1,11 @@
 """The runner of the manual's blocks fails on each way in which a page can be wrong."""
 
-import os
-
 import pytest
 
 from tests.support.manual import blocks_of, can_run
-from tests.support.manual_session import Session
+from tests.support.manual_session import Session, needs_shell
 
-pytestmark = pytest.mark.skipif(os.name == "nt", reason="the manual is for a POSIX shell")
+pytestmark = needs_shell
 
 GAME = "replays/scripted/protoss-zerg.SC2Replay"
 

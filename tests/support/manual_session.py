@@ -12,12 +12,15 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from unittest.mock import patch
 
+import pytest
 from typer.testing import CliRunner
 
 from sc2harness.cli import app
 from sc2harness.dataset.fetch import manifest
 from tests.support.corpus import BLIND, manifest_names, public
 from tests.support.manual import COMMANDS, PUBLIC_PATH, ROOT, can_run, check_names
+
+needs_shell = pytest.mark.skipif(os.name == "nt", reason="the manual is for a POSIX shell")
 
 _SAMPLE = 2
 _MOST_GAMES = 25
@@ -118,11 +121,17 @@ def _invoke(words):
         return CliRunner().invoke(app, words, catch_exceptions=False)
 
 
+def bring(*folders):
+    """Copies these folders of the clone into the working folder."""
+    for folder in folders:
+        shutil.copytree(ROOT / folder, folder, ignore=shutil.ignore_patterns("__pycache__"))
+
+
 def bring_folders(text):
     """Copies the folders of the clone that the text names, unless they are there."""
     for folder in ("replays/scripted", "examples", "benchmarks"):
         if folder.partition("/")[0] in text and not Path(folder).exists():
-            shutil.copytree(ROOT / folder, folder, ignore=shutil.ignore_patterns("__pycache__"))
+            bring(folder)
 
 
 def bring_replays(text, whole, sample=_SAMPLE):
